@@ -1,0 +1,95 @@
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build, transform } from 'esbuild';
+
+process.chdir(join(import.meta.dirname, '..'));
+const outdir = 'dist/lib';
+const shared = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  format: 'esm',
+  mainFields: ['module', 'main'],
+  minifySyntax: true,
+  minifyWhitespace: true,
+  legalComments: 'none',
+  metafile: true,
+  logLevel: 'warning',
+};
+
+rmSync(outdir, { recursive: true, force: true });
+mkdirSync(outdir, { recursive: true });
+const bundles = await Promise.all([buildFronts(), buildTerminalUi()]);
+writeFileSync('dist/index.js', "export * from './lib/library.cjs';\n");
+writeLicences(bundles);
+
+// Node starts CommonJS fastest, but esbuild splits only ES modules. So split first, then convert each chunk:
+// every `import()` in the source becomes a file that is read only when it is needed.
+async function buildFronts() {
+  const result = await build({
+    ...shared,
+    entryPoints: { cli: 'src/cli/main.ts', hook: 'src/hooks/main.ts', library: 'src/operations/index.ts' },
+    outdir,
+    outExtension: { '.js': '.cjs' },
+    splitting: true,
+    write: false,
+    plugins: [
+      {
+        name: 'terminal-ui',
+        setup: ({ onResolve }) =>
+          onResolve({ filter: /\/tui\/main\.tsx$/ }, () => ({ path: './ui.mjs', external: true })),
+      },
+    ],
+  });
+  await Promise.all(
+    result.outputFiles.map(async ({ path, text }) => {
+      const lazy = text.replace(
+        /\bimport\(("(?:\.\/[^"]+\.cjs|node:[^"]+)")\)/g,
+        'Promise.resolve().then(()=>require($1))',
+      );
+      const { code } = await transform(lazy, {
+        format: 'cjs',
+        platform: 'node',
+        target: 'node20',
+        minifyWhitespace: true,
+        define: { 'import.meta.dirname': '__dirname', 'import.meta.filename': '__filename' },
+      });
+      writeFileSync(path, code);
+    }),
+  );
+  return result;
+}
+
+// ink awaits at the top level, so the terminal UI has to stay an ES module.
+function buildTerminalUi() {
+  return build({
+    ...shared,
+    entryPoints: ['src/tui/main.tsx'],
+    outfile: `${outdir}/ui.mjs`,
+    define: { 'process.env.NODE_ENV': '"production"' },
+    banner: {
+      js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
+    },
+    plugins: [
+      {
+        name: 'no-devtools',
+        setup({ onResolve, onLoad }) {
+          onResolve({ filter: /^react-devtools-core$/ }, ({ path }) => ({ path, namespace: 'absent' }));
+          onLoad({ filter: /./, namespace: 'absent' }, () => ({ contents: 'export default {}' }));
+        },
+      },
+    ],
+  });
+}
+
+// The bundles hold other people's code, so their licences travel with them.
+function writeLicences(results) {
+  const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  const packages = new Set(inputs.flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []));
+  const notices = [...packages].sort().map((folder) => {
+    const { name, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+    const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
+    return `${name} (${license})\n\n${file ? readFileSync(join(folder, file), 'utf8') : ''}`;
+  });
+  writeFileSync('dist/THIRD-PARTY-LICENSES.txt', notices.join('\n\n'));
+}

@@ -1,0 +1,48 @@
+import type { Environment } from '../system/environment.ts';
+import type { JsonObject } from '../system/json.ts';
+import { type StateFile, sessionState, stateFile } from '../system/state.ts';
+import { fingerprint } from '../system/text.ts';
+import { type AgentName, agentField } from './agent.ts';
+
+/** What hooks have learnt of a session, for the commands and tools that are told less. */
+export interface LiveSession {
+  id: string;
+  agent: AgentName;
+  cwd: string;
+  model?: string;
+  transcriptPath?: string;
+  hasEnded?: boolean;
+}
+
+export function liveSession(env: Environment, sessionId: string): StateFile<LiveSession> {
+  return sessionState(env, sessionId, 'session');
+}
+
+/** When an agent's hook last ran, as an ISO time. */
+export function lastHookRun(env: Environment, agent: AgentName): StateFile<string> {
+  return stateFile(env, `last-hook/${agent}`);
+}
+
+/**
+ * Carries a session from the hook before an MCP call to the server, which most clients do not tell. Claude Code
+ * gives both the call's ID. For other clients, the tool and its arguments have to identify the call.
+ */
+export function callNote(env: Environment, call: string | { name: string; input: JsonObject }): StateFile<LiveSession> {
+  const key = typeof call === 'string' ? call : JSON.stringify([call.name, Object.entries(call.input).sort()]);
+  return stateFile(env, `calls/${fingerprint(key)}`);
+}
+
+/** The agent and session that the environment of a shell or an MCP server names. */
+export function callerFromEnvironment(env: Environment): { agent?: string; sessionId?: string } {
+  const { vars } = env;
+  const candidates: [AgentName, isPresent: unknown, sessionId?: string][] = [
+    ['codex', vars.CODEX_THREAD_ID, vars.CODEX_SESSION_ID || vars.CODEX_THREAD_ID],
+    ['gemini', vars.GEMINI_CLI],
+    ['opencode', vars.OPENCODE, vars.OPENCODE_SESSION_ID],
+    ['claude', vars.CLAUDECODE || vars.CLAUDE_CODE_SESSION_ID, vars.CLAUDE_CODE_SESSION_ID],
+  ];
+  const [agent, , sessionId] = candidates.find(([, isPresent]) => isPresent) ?? [];
+  if (agent === undefined) return {};
+  if (!sessionId) return { agent };
+  return { agent: agentField(agent, liveSession(env, sessionId).read()?.model), sessionId };
+}

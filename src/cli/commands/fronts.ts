@@ -1,0 +1,32 @@
+import { type Command, Option } from 'commander';
+import { AGENTS } from '../../agents/agent.ts';
+import { DaybookError } from '../../system/errors.ts';
+import type { Cli } from '../cli.ts';
+import { withExamples } from '../options.ts';
+
+export function register(program: Command, cli: Cli): void {
+  // With an agent's name, the program's entry file starts the hook itself, so only a mistake gets this far.
+  const hook = program
+    .command('hook')
+    .description("answer an agent's hook; the event comes on stdin")
+    .argument('<agent>', AGENTS.join(', '))
+    .action((agent: string) => {
+      throw new DaybookError('usage', `There is no agent "${agent}".`, `Use one of ${AGENTS.join(', ')}.`);
+    });
+  withExamples(hook, `echo '{"hook_event_name":"SessionStart"}' | daybook hook claude`);
+
+  const mcp = program
+    .command('mcp')
+    .description('serve the journal over MCP, on stdio')
+    .addOption(
+      new Option('--tools <set>', "serve that tool's own names and shapes instead").choices(['task-journal', 'shoal']),
+    )
+    .action(async ({ tools }: { tools?: 'task-journal' | 'shoal' }) => {
+      const { serve } = await import('../../mcp/server.ts');
+      const toolSet = tools
+        ? (await import('../../compat/tool-sets.ts')).TOOL_SETS[tools]
+        : (await import('../../mcp/daybook-tools.ts')).daybookTools(cli.env);
+      serve(cli.env, toolSet);
+    });
+  withExamples(mcp, 'claude mcp add daybook -- daybook mcp');
+}

@@ -1,0 +1,41 @@
+import type { Command } from 'commander';
+import { type RecordOptions, record } from '../../operations/record.ts';
+import type { Cli } from '../cli.ts';
+import { readPipedText } from '../input.ts';
+import {
+  collect,
+  type JsonFlag,
+  toWriteOptions,
+  type WriteFlags,
+  withExamples,
+  withJson,
+  withWriteFlags,
+} from '../options.ts';
+import { printWritten } from '../written.ts';
+
+type Flags = Partial<Omit<RecordOptions, 'files' | 'tags'>> & WriteFlags & JsonFlag;
+
+export function register(program: Command, cli: Cli): void {
+  const command = withJson(program.command('write'))
+    .description('add an entry; without --summary, in your editor')
+    .option('--summary <text>', 'one line that stands alone, at most 200 characters')
+    .option('--body <markdown>', 'the details (default: what is piped in)')
+    .option('--type <type>', 'note (the default), decision, rejection, constraint, finding, hypothesis, evidence, …')
+    .option('--corrects <id>', 'an entry whose text this one amends', collect)
+    .option('--supersedes <id>', 'an entry that this one replaces', collect)
+    .option('--resolves <item>', 'an open item that this one closes; may repeat', collect)
+    .action(async (flags: Flags) => {
+      const options = toWriteOptions(flags);
+      const body = flags.body ?? (await readPipedText()) ?? '';
+      if (flags.summary !== undefined) {
+        return printWritten(flags, await record(cli.store(), { ...options, summary: flags.summary, body }));
+      }
+      const { writeInEditor } = await import('../editor.ts');
+      printWritten(flags, await writeInEditor(cli.env, body, (typed) => record(cli.store(), { ...options, ...typed })));
+    });
+  withExamples(
+    withWriteFlags(command),
+    'daybook write --type rejection --summary "Rejected Redis for the cart: one more server to run."',
+    'git log -3 | daybook write --summary "Released 2.4.0 with the footer fix."',
+  );
+}

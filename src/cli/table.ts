@@ -1,0 +1,24 @@
+import { oneLine } from '../system/text.ts';
+import { isTerminal, printStyled, type Style, style } from './terminal.ts';
+
+/** Rows as aligned, coloured columns on a terminal, and as tab-separated values anywhere else. */
+export async function printTable(rows: (string | undefined)[][], styles: Style[] = []): Promise<void> {
+  const cells = rows.map((row) => row.map((cell) => oneLine(cell ?? '')));
+  if (!isTerminal()) return printStyled(cells.map((row) => row.join('\t')).join('\n'));
+
+  const { default: widthOf } = await import('string-width');
+  const widths = (cells[0] ?? []).map((_, column) =>
+    cells.reduce((most, row) => Math.max(most, widthOf(row[column] ?? '')), 0),
+  );
+  const lines = cells.map((row) =>
+    row
+      .map(
+        (cell, column) =>
+          style(styles[column] ?? 'plain', cell) + ' '.repeat(Math.max(0, (widths[column] ?? 0) - widthOf(cell))),
+      )
+      .filter((_, column) => widths[column] !== 0)
+      .join('  ')
+      .trimEnd(),
+  );
+  printStyled(lines.join('\n'));
+}

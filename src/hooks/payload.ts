@@ -1,0 +1,34 @@
+import { asObject, isObject, type JsonObject, parseJson } from '../system/json.ts';
+
+const LIMIT_BYTES = 16 * 1024 * 1024;
+const SILENCE_MS = 1000;
+
+/** The JSON on stdin. It does not wait for the end of input once the object is whole, as some clients never close it. */
+export function readPayload(): Promise<JsonObject> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let bytes = 0;
+    const parsed = (): unknown => parseJson(Buffer.concat(chunks).toString());
+    const finish = (): void => {
+      const payload = parsed();
+      if (isObject(payload) || bytes === 0) resolve(asObject(payload));
+      else reject(new Error('Its input was not a JSON object.'));
+    };
+    const timer = setTimeout(finish, SILENCE_MS);
+    process.stdin
+      .on('error', reject)
+      .on('end', finish)
+      .on('data', (chunk: Buffer) => {
+        chunks.push(chunk);
+        bytes += chunk.length;
+        if (bytes > LIMIT_BYTES) {
+          process.stdin.destroy();
+          return reject(new Error('Its input was larger than the limit of 16 MiB.'));
+        }
+        const payload = chunks.length === 1 && parsed();
+        if (!isObject(payload)) return;
+        clearTimeout(timer);
+        resolve(payload);
+      });
+  });
+}

@@ -1,0 +1,104 @@
+import { findBoxes } from '../../entry/boxes.ts';
+import { type Entry, LINK_KINDS } from '../../entry/entry.ts';
+import { hashText } from '../../entry/hash.ts';
+import { entryTimeMs } from '../../entry/id.ts';
+import { parseEntry } from '../../entry/parse.ts';
+import { describeError } from '../../system/errors.ts';
+import type { Database } from '../../system/sqlite.ts';
+import { entryPath, fileStamp, readEntryText } from '../folder.ts';
+import { addWords, removeWords } from '../search/words-table.ts';
+import { writeMeta } from './schema.ts';
+import { decodeEntry, encodeEntry } from './stored-entry.ts';
+
+/** Makes the index agree with these files, whether they are new, changed or gone. */
+export function indexFiles(db: Database, folder: string, ids: string[]): void {
+  let hasRemoved = false;
+  db.transaction(() => {
+    for (const id of ids) {
+      // The stamp is taken before the text, so a change in between is seen next time.
+      const stamp = fileStamp(entryPath(folder, id));
+      const known = db.get<{ n: number; stamp: string }>('SELECT n, stamp FROM files WHERE id = ?', id);
+      if (known?.stamp === stamp) continue;
+      if (known) removeFile(db, known.n);
+      if (stamp !== undefined) addFile(db, folder, id, stamp);
+      hasRemoved ||= known !== undefined;
+    }
+    writeMeta(db, 'indexed_at', Date.now());
+  });
+  // Deleted text is overwritten in the main file, but stays in the log until that is emptied.
+  if (hasRemoved) db.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+}
+
+function addFile(db: Database, folder: string, id: string, stamp: string): void {
+  const { entry, problem = null } = readFile(entryPath(folder, id), id);
+  const row = db.get<{ n: number }>(
+    'INSERT INTO files (id, stamp, problem) VALUES (?, ?, ?) RETURNING n',
+    id,
+    stamp,
+    problem,
+  );
+  if (entry && row) addEntry(db, row.n, entry);
+}
+
+function readFile(path: string, id: string): { entry?: Entry; problem?: string } {
+  try {
+    const text = readEntryText(path);
+    return text.trim() === '' ? {} : { entry: parseEntry(id, path, text) };
+  } catch (error) {
+    return { problem: describeError(error) };
+  }
+}
+
+function addEntry(db: Database, n: number, entry: Entry): void {
+  const { project, repo, task, session_id, session_name, agent, host, user, branch, commit, cwd, source, status } =
+    entry;
+  const originHash = entry.origin === undefined ? entry.origin_hash : hashText(entry.origin);
+  const columns = [
+    project,
+    repo,
+    task,
+    session_id,
+    session_name,
+    agent,
+    host,
+    user,
+    branch,
+    commit,
+    cwd,
+    source,
+    status,
+    originHash,
+  ];
+  db.run(
+    'INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+    ...[n, entry.id, entryTimeMs(entry), entry.type, ...columns.map((value) => value ?? null)],
+  );
+  db.run('INSERT INTO texts VALUES (?, ?)', n, encodeEntry(entry));
+  for (const tag of entry.tags ?? []) db.run("INSERT OR IGNORE INTO labels VALUES (?, 'tag', ?)", n, tag);
+  for (const file of entry.files ?? []) db.run("INSERT OR IGNORE INTO labels VALUES (?, 'file', ?)", n, file);
+  addLinks(db, n, entry);
+  if (entry.type === 'note' || entry.type === 'checkpoint') {
+    for (const { number, key, text, ticked } of findBoxes(entry.body)) {
+      if (!ticked) db.run('INSERT INTO boxes VALUES (?, ?, ?, ?)', n, number, key, JSON.stringify(text));
+    }
+  }
+  addWords(db, n, entry);
+}
+
+function addLinks(db: Database, n: number, entry: Entry): void {
+  for (const kind of LINK_KINDS) {
+    const source = entry.type === 'forget' && kind !== 'forgets' ? (entry.forgets?.[0] ?? entry.id) : entry.id;
+    entry[kind]?.forEach((link, position) => {
+      const [, target = link, number] = (kind === 'resolves' && /^(.+)#(\d+)$/.exec(link)) || [];
+      const item = number && (entry.resolves_keys?.[position] ?? `#${number}`);
+      if (target !== source) db.run('INSERT INTO links VALUES (?, ?, ?, ?, ?)', n, source, kind, target, item ?? null);
+    });
+  }
+}
+
+function removeFile(db: Database, n: number): void {
+  const stored = db.get<{ json: string }>('SELECT json FROM texts WHERE n = ?', n);
+  if (stored) removeWords(db, n, decodeEntry(stored.json));
+  for (const table of ['files', 'entries', 'texts', 'links', 'labels', 'boxes'])
+    db.run(`DELETE FROM ${table} WHERE n = ?`, n);
+}

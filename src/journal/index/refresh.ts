@@ -1,0 +1,79 @@
+import { statSync } from 'node:fs';
+import type { Database } from '../../system/sqlite.ts';
+import { MINUTE_MS } from '../../system/time.ts';
+import { entryPath, fileStamp, listIds } from '../folder.ts';
+import type { Store } from '../store.ts';
+import { readMeta, writeMeta } from './schema.ts';
+
+/** Up to this many files, every one is checked on every read. */
+const SMALL_JOURNAL = 1000;
+const NEWEST_CHECKED = 64;
+const FULL_CHECK_EVERY_MS = 5 * MINUTE_MS;
+/** File systems round times, so a folder stamp that is younger than this may hide a later change. */
+const STAMP_SETTLES_MS = 2000;
+/** Small transactions let other processes read and write in between. */
+const CHUNK = 250;
+
+export interface RefreshOptions {
+  /** Checks every file, however many there are. */
+  full?: boolean;
+}
+
+/** Brings the index up to date with the folder, newest files first. Returns how many it had no time for. */
+export async function refreshIndex(store: Store, db: Database, { full = false }: RefreshOptions = {}): Promise<number> {
+  const { folder, indexingBudgetMs } = store;
+  // Taken before the listing: a file that arrives during it then changes the stamp.
+  const stamp = settledFolderStamp(folder);
+  const isSmall = !db.get(`SELECT 1 FROM files LIMIT 1 OFFSET ${SMALL_JOURNAL}`);
+  const isDue = Math.abs(Date.now() - Number(readMeta(db, 'checked_at') ?? 0)) > FULL_CHECK_EVERY_MS;
+  const checksAll = full || isSmall || (isDue && indexingBudgetMs === undefined);
+  const hasMoved = stamp === undefined || stamp !== readMeta(db, 'folder_stamp');
+
+  const stale = [...(hasMoved || checksAll ? addedOrRemoved(db, folder) : []), ...changed(db, folder, checksAll)];
+  const left = await indexInChunks(store, db, [...new Set(stale)].sort().reverse());
+  if (left === 0 && hasMoved && stamp !== undefined) writeMeta(db, 'folder_stamp', stamp);
+  if (left === 0 && checksAll && isDue) writeMeta(db, 'checked_at', Date.now());
+  return left;
+}
+
+async function indexInChunks({ env, folder, indexingBudgetMs }: Store, db: Database, ids: string[]): Promise<number> {
+  if (ids.length === 0) return 0;
+  const stopAtMs = performance.now() + (indexingBudgetMs ?? Number.POSITIVE_INFINITY);
+  const { indexFiles } = await import('./indexer.ts');
+  for (let done = 0; done < ids.length; ) {
+    indexFiles(db, folder, ids.slice(done, done + CHUNK));
+    done = Math.min(done + CHUNK, ids.length);
+    env.progress('Indexing the journal', done, ids.length);
+    if (performance.now() > stopAtMs) return ids.length - done;
+  }
+  return 0;
+}
+
+function settledFolderStamp(folder: string): string | undefined {
+  const stamp = fileStamp(folder);
+  try {
+    return Date.now() - statSync(folder).ctimeMs > STAMP_SETTLES_MS ? stamp : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+// Both of these fetch one joined string: the driver's cost per row would be most of the time on a large journal.
+
+function addedOrRemoved(db: Database, folder: string): string[] {
+  const known = new Set(
+    db.get<{ ids: string | null }>("SELECT group_concat(id, '/') AS ids FROM files")?.ids?.split('/'),
+  );
+  const added = listIds(folder).filter((id) => !known.delete(id));
+  return [...added, ...known];
+}
+
+function changed(db: Database, folder: string, checksAll: boolean): string[] {
+  const newest = 'SELECT id, stamp FROM files ORDER BY id DESC LIMIT ?';
+  const sql = `SELECT group_concat(stamp || ' ' || id, '/') AS files FROM (${newest})`;
+  const files = db.get<{ files: string | null }>(sql, checksAll ? -1 : NEWEST_CHECKED)?.files?.split('/') ?? [];
+  return files.flatMap((file) => {
+    const id = file.slice(file.indexOf(' ') + 1);
+    return file === `${fileStamp(entryPath(folder, id))} ${id}` ? [] : id;
+  });
+}

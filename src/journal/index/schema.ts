@@ -1,0 +1,95 @@
+import { closeSync, openSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Environment } from '../../system/environment.ts';
+import { makeFolder } from '../../system/files.ts';
+import { userFolder } from '../../system/places.ts';
+import { type Database, openDatabase } from '../../system/sqlite.ts';
+import { fingerprint } from '../../system/text.ts';
+import { WORDS_SCHEMA, WORDS_VERSION } from '../search/words-table.ts';
+
+// Part of the file's name, so two releases never share an index. Raise it when the schema or the parser changes.
+const VERSION = `1.${WORDS_VERSION}`;
+
+const SCHEMA = `
+  CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
+
+  -- Every file that is named like an entry. One that could not be read has a problem; an empty one has neither that nor a row below.
+  CREATE TABLE files (n INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, stamp TEXT NOT NULL, problem TEXT);
+  CREATE INDEX files_with_problems ON files (id) WHERE problem IS NOT NULL;
+
+  CREATE TABLE entries (
+    n INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, time_ms INTEGER NOT NULL, type TEXT NOT NULL,
+    project TEXT, repo TEXT, task TEXT, session TEXT, session_name TEXT, agent TEXT, host TEXT, user TEXT,
+    branch TEXT, commit_hash TEXT, cwd TEXT, source TEXT, status TEXT, origin_hash TEXT
+  );
+  CREATE INDEX entries_by_type ON entries (type, id);
+  CREATE INDEX entries_by_task ON entries (task, id) WHERE task IS NOT NULL;
+  CREATE INDEX entries_by_session ON entries (session, id) WHERE session IS NOT NULL;
+  CREATE INDEX entries_by_session_name ON entries (session_name) WHERE session_name IS NOT NULL;
+  CREATE INDEX entries_by_origin ON entries (origin_hash) WHERE origin_hash IS NOT NULL;
+
+  -- Apart from the columns above, so that a filter reads few pages.
+  CREATE TABLE texts (n INTEGER PRIMARY KEY, json TEXT NOT NULL);
+
+  -- A tombstone's inherited links have the forgotten entry as their source, so they rank as they did before.
+  CREATE TABLE links (n INTEGER NOT NULL, source TEXT NOT NULL, kind TEXT NOT NULL, target TEXT NOT NULL, item TEXT);
+  CREATE INDEX links_by_entry ON links (n);
+  CREATE INDEX links_by_target ON links (target, kind);
+
+  CREATE TABLE labels (n INTEGER NOT NULL, kind TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (n, kind, value)) WITHOUT ROWID;
+  CREATE INDEX labels_by_value ON labels (kind, value);
+
+  -- The unticked boxes of notes and checkpoints.
+  CREATE TABLE boxes (n INTEGER NOT NULL, number INTEGER NOT NULL, key TEXT NOT NULL, text TEXT NOT NULL, PRIMARY KEY (n, number)) WITHOUT ROWID;
+
+  ${WORDS_SCHEMA}
+  PRAGMA user_version = 1;
+`;
+
+/** The start of the names of a journal's index files, of whatever release. */
+export function indexPrefix(env: Environment, journalFolder: string): string {
+  return join(userFolder(env, 'cache'), `index-${fingerprint(journalFolder)}-`);
+}
+
+export function indexPath(env: Environment, journalFolder: string): string {
+  return `${indexPrefix(env, journalFolder)}${VERSION}.sqlite`;
+}
+
+export function openIndexFile(path: string, waitMs: number): Database {
+  makeFolder(dirname(path));
+  // SQLite would create the file open to all, and gives its side files the mode of this one.
+  try {
+    closeSync(openSync(path, 'wx', 0o600));
+  } catch {
+    // It exists, or SQLite is about to say why it cannot.
+  }
+  const db = openDatabase(path);
+  db.exec(`PRAGMA busy_timeout = ${waitMs}; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;`);
+  if (!hasSchema(db)) {
+    db.exec('PRAGMA journal_mode = WAL');
+    db.transaction(() => hasSchema(db) || db.exec(SCHEMA));
+  }
+  return db;
+}
+
+export function openIndexInMemory(): Database {
+  const db = openDatabase(':memory:');
+  db.exec(SCHEMA);
+  return db;
+}
+
+export function removeIndexFile(path: string): void {
+  for (const suffix of ['-wal', '-shm', '']) rmSync(path + suffix, { force: true, recursive: true });
+}
+
+export function readMeta(db: Database, key: string): string | undefined {
+  return db.get<{ value: string }>('SELECT value FROM meta WHERE key = ?', key)?.value;
+}
+
+export function writeMeta(db: Database, key: string, value: string | number): void {
+  db.run('INSERT OR REPLACE INTO meta VALUES (?, ?)', key, String(value));
+}
+
+function hasSchema(db: Database): boolean {
+  return db.get<{ user_version: number }>('PRAGMA user_version')?.user_version === 1;
+}

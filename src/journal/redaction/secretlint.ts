@@ -1,0 +1,34 @@
+import { rules } from '@secretlint/secretlint-rule-preset-recommend';
+import type { SecretLintRuleContext, SecretLintSourceCode } from '@secretlint/types';
+import { REDACTED } from './patterns.ts';
+
+let found: (readonly [start: number, end: number])[] = [];
+
+const context = {
+  sharedOptions: {},
+  createTranslator: () => (messageId: string) => ({ messageId, message: '', data: undefined }),
+  report: ({ range }: { range: readonly [number, number] }) => found.push(range),
+  ignore: () => {},
+} as unknown as SecretLintRuleContext;
+
+// The rules are run directly. secretlint's own engine keeps a profile of every call for ever, and would let a
+// "secretlint-disable" comment in an entry turn redaction off.
+const scanners = rules.filter(({ meta }) => meta.type === 'scanner').map((rule) => rule.create(context, {}));
+
+export function redactWithSecretlint(text: string): string {
+  // None of its rules matches anything shorter.
+  if (text.length < 16) return text;
+  found = [];
+  const source = { content: text, filePath: 'entry.md', ext: '.md', contentType: 'text' } as SecretLintSourceCode;
+  for (const scanner of scanners) scanner.file?.(source);
+
+  let result = '';
+  let copied = 0;
+  for (const [start, end] of found.sort((a, b) => a[0] - b[0])) {
+    // A connection string whose password is already gone keeps its host, and stays readable.
+    if (end <= copied || text.slice(start, end).includes(REDACTED)) continue;
+    if (start >= copied) result += text.slice(copied, start) + REDACTED;
+    copied = end;
+  }
+  return result + text.slice(copied);
+}

@@ -1,0 +1,40 @@
+import * as z from 'zod';
+import { entryToJson } from '../../entry/entry.ts';
+import { shortId } from '../../entry/id.ts';
+import { redactionNotice } from '../../journal/write.ts';
+import { record } from '../../operations/record.ts';
+import { defineTool } from '../../operations/tool.ts';
+import { oneOrMore } from './fields.ts';
+
+export const recordTool = defineTool({
+  name: 'record',
+  title: 'Record an entry',
+  description:
+    'Write a journal entry when you decide something, rule an approach out, learn something surprising or reach a milestone. Type "open" starts a task and "close" ends one. Project, session, branch and commit are filled in.',
+  isReadOnly: false,
+  input: z.object({
+    summary: z
+      .string()
+      .describe('One line that stands alone in a year: the thing and the reason. At most 200 characters.'),
+    body: z.string().optional().describe('Markdown. Each "- [ ]" line of a note is an open item.'),
+    type: z
+      .string()
+      .optional()
+      .describe(
+        'note (default), decision, rejection, constraint, finding, hypothesis, evidence, correction, diary, open, close, reopen, redirect',
+      ),
+    task: z.string().optional().describe('Default: the task that this session last opened or resumed.'),
+    session: z.string().optional().describe('Only to append to another session: its ID or name.'),
+    files: z.array(z.string()).optional(),
+    tags: z.array(z.string()).optional(),
+    corrects: oneOrMore.optional().describe('ID of an entry whose text this amends.'),
+    supersedes: oneOrMore.optional().describe('ID of an entry that this replaces.'),
+    resolves: oneOrMore.optional().describe('Open items that this closes, such as 417k3fq#2.'),
+  }),
+  async run(store, { session, ...input }) {
+    const written = await record(store, { ...input, sessionId: session });
+    const { entry } = written;
+    const text = [`Recorded ${entry.type} ${shortId(entry.id)}.`, redactionNotice(written)].filter(Boolean).join(' ');
+    return { text, data: { entry: entryToJson(entry) } };
+  },
+});

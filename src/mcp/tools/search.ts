@@ -1,0 +1,49 @@
+import * as z from 'zod';
+import { entryLine } from '../../entry/display.ts';
+import { frame } from '../../entry/frame.ts';
+import { listEntries } from '../../operations/list.ts';
+import { hitToJson, search } from '../../operations/search.ts';
+import { defineTool } from '../../operations/tool.ts';
+import { findRepository } from '../../system/repository.ts';
+import { oneOrMore } from './fields.ts';
+
+const text = z.string().optional();
+
+export const searchTool = defineTool({
+  name: 'search',
+  title: 'Search the journal',
+  description:
+    'Look up earlier decisions, dead ends and work: before you choose an approach, when a problem looks familiar, or when asked about the past. Whole questions work. Best first; without a query, newest first.',
+  isReadOnly: true,
+  input: z.object({
+    query: text,
+    limit: z.number().optional().describe('Default 10.'),
+    offset: z.number().optional(),
+    project: oneOrMore.optional().describe('Default: this project. "*" is all.'),
+    type: oneOrMore.optional(),
+    date: text.describe('2026-01, 2026-01-11, today or yesterday.'),
+    since: text.describe('A date, week, month, 7d or 12h.'),
+    until: text,
+    task: text,
+    session: text,
+    agent: text,
+    host: text,
+    user: text,
+    branch: text,
+    cwd: text,
+    tag: oneOrMore.optional(),
+    file: oneOrMore.optional(),
+    all: z.boolean().optional(),
+  }),
+  async run(store, { query, limit = 10, project, ...filters }) {
+    const options = { ...filters, limit, project: project ?? (findRepository(store.env.cwd) ? '.' : '*') };
+    const hits = query?.trim()
+      ? await search(store, query, options)
+      : (await listEntries(store, options)).reverse().map((entry) => ({ entry, passage: '' }));
+    const lines = hits.map(({ entry, passage }) => `- ${entryLine(entry)}${passage && `\n  ${passage}`}`);
+    return {
+      text: lines.length > 0 ? frame(lines.join('\n')) : 'No entry matches.',
+      data: { entries: hits.map(hitToJson) },
+    };
+  },
+});

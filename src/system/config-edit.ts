@@ -1,0 +1,32 @@
+import { allowedValues, type ConfigKey, isConfigKey, readValue, SETTINGS, splitConfigLine } from './config.ts';
+import type { Environment } from './environment.ts';
+import { DaybookError } from './errors.ts';
+import { readText } from './files.ts';
+import { configFile } from './places.ts';
+import { saveUserFile } from './user-files.ts';
+
+/** Sets a key, or with `undefined` removes it. Every other line of the file stays. */
+export function setConfig(env: Environment, name: string, text: string | undefined): void {
+  const key = requireConfigKey(name);
+  const value = text === undefined ? undefined : readValue(key, text.trim());
+  if (text !== undefined && value === undefined) {
+    throw new DaybookError('usage', `${key} cannot be "${text}".`, `It must be ${allowedValues(key)}.`);
+  }
+  const before = readText(configFile(env)) ?? '';
+  const newline = before.includes('\r\n') ? '\r\n' : '\n';
+  const lines = before === '' ? [] : before.replace(/\r?\n$/, '').split(/\r?\n/);
+  const first = lines.findIndex((line) => splitConfigLine(line)?.[0] === key);
+  if (first < 0 && value === undefined) return;
+  const others = lines.filter((line) => splitConfigLine(line)?.[0] !== key);
+  if (value !== undefined) others.splice(first < 0 ? others.length : first, 0, `${key}=${value}`);
+  saveUserFile(configFile(env), others.map((line) => line + newline).join(''));
+}
+
+export function requireConfigKey(name: string): ConfigKey {
+  if (isConfigKey(name)) return name;
+  throw new DaybookError(
+    'usage',
+    `There is no setting "${name}".`,
+    `The keys are ${Object.keys(SETTINGS).join(', ')}.`,
+  );
+}

@@ -1,0 +1,26 @@
+import { homedir } from 'node:os';
+
+/** All that Daybook takes from the process. It is passed in, so only the fronts touch `process`. */
+export interface Environment {
+  vars: Record<string, string | undefined>;
+  cwd: string;
+  home: string;
+  now(): Date;
+  /** Tells the user something that is not the result. */
+  warn(message: string): void;
+  /** Reports on long work. The last call has `done` equal to `total`. */
+  progress(label: string, done: number, total: number): void;
+}
+
+/** The running process's environment, silent unless `overrides` says otherwise. */
+export function processEnvironment(overrides: Partial<Environment> = {}): Environment {
+  const vars = overrides.vars ?? process.env;
+  return {
+    vars,
+    cwd: overrides.cwd ?? process.cwd(),
+    home: overrides.home ?? (vars.HOME || homedir()),
+    now: overrides.now ?? (() => new Date()),
+    warn: overrides.warn ?? (() => {}),
+    progress: overrides.progress ?? (() => {}),
+  };
+}

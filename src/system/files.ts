@@ -1,0 +1,85 @@
+import {
+  closeSync,
+  fsyncSync,
+  linkSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileError, systemCode } from './errors.ts';
+
+/** Matches the files that a killed writer can leave behind. */
+export const TEMPORARY_NAME = /^\.daybook-.*\.tmp$/;
+
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+/** Bytes as text, without a byte order mark. Anything but UTF-8 throws. */
+export function decodeText(bytes: Uint8Array): string {
+  return utf8.decode(bytes);
+}
+
+/** A file's text, or undefined when there is no such file. */
+export function readText(path: string): string | undefined {
+  try {
+    return decodeText(readFileSync(path));
+  } catch (error) {
+    if (systemCode(error) === 'ENOENT' || systemCode(error) === 'ENOTDIR') return undefined;
+    throw fileError(`read ${path}`, error);
+  }
+}
+
+/** Creates what is missing of a folder, for its owner alone. What exists keeps its mode. */
+export function makeFolder(path: string): void {
+  mkdirSync(path, { recursive: true, mode: 0o700 });
+}
+
+/** Creates a whole file or none, and never replaces one: returns false when the name is taken. */
+export function createFile(path: string, text: string, { durable = true } = {}): boolean {
+  return viaTemporaryFile(path, text, durable, (temporary) => {
+    try {
+      linkSync(temporary, path);
+    } catch (error) {
+      if (systemCode(error) === 'EEXIST') return false;
+      throw error;
+    }
+    if (durable) syncToDisk(dirname(path));
+    return true;
+  });
+}
+
+/** Writes one of Daybook's own files so that a reader sees the old text or the new. */
+export function replaceFile(path: string, text: string, { durable = false } = {}): void {
+  viaTemporaryFile(path, text, durable, (temporary) => renameSync(temporary, path));
+}
+
+/** Waits until a file, or a folder's list of names, is on disk. */
+export function syncToDisk(path: string): void {
+  // Windows cannot sync through a read-only handle.
+  if (process.platform === 'win32') return;
+  const handle = openSync(path, 'r');
+  try {
+    fsyncSync(handle);
+  } finally {
+    closeSync(handle);
+  }
+}
+
+function viaTemporaryFile<T>(path: string, text: string, durable: boolean, place: (temporary: string) => T): T {
+  const folder = dirname(path);
+  const temporary = join(folder, `.daybook-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
+  try {
+    makeFolder(folder);
+    try {
+      writeFileSync(temporary, text, { flag: 'wx', mode: 0o600, flush: durable });
+      return place(temporary);
+    } finally {
+      rmSync(temporary, { force: true });
+    }
+  } catch (error) {
+    throw fileError(`write to ${folder}`, error);
+  }
+}
