@@ -1,9 +1,10 @@
 import type { Fields } from '../entry/entry.ts';
 import { listOf } from './filter.ts';
-import { requireItem } from './open-items.ts';
+import { findRepeats, type ItemRef, requireItem } from './open-items.ts';
 import { readJournal } from './read.ts';
 import { requireEntry } from './references.ts';
 import type { Store } from './store.ts';
+import type { View } from './view.ts';
 
 /** Links as a writer gives them: in any form that names an entry or an item. */
 export interface LinkOptions {
@@ -12,17 +13,23 @@ export interface LinkOptions {
   resolves?: string | string[];
 }
 
-/** The links as they are stored, with full IDs. One that names nothing is refused. */
+/** The links as they are stored, with full IDs. One that names nothing is refused. An item takes its repeats with it. */
 export async function resolveLinks(store: Store, options: LinkOptions): Promise<Fields> {
   const [corrects, supersedes, resolves] = [options.corrects, options.supersedes, options.resolves].map(listOf);
   if (!corrects && !supersedes && !resolves) return {};
-  return readJournal(store, (view) => {
-    const items = resolves?.map((reference) => requireItem(view, reference));
-    return {
-      corrects: corrects?.map((reference) => requireEntry(view, reference).id),
-      supersedes: supersedes?.map((reference) => requireEntry(view, reference).id),
-      resolves: items?.map(({ id }) => id),
-      resolves_keys: items?.map(({ key }) => key),
-    };
-  });
+  return readJournal(store, (view) => ({
+    corrects: corrects?.map((reference) => requireEntry(view, reference).id),
+    supersedes: supersedes?.map((reference) => requireEntry(view, reference).id),
+    ...(resolves && resolving(resolves.flatMap((reference) => withRepeats(view, requireItem(view, reference))))),
+  }));
+}
+
+/** The fields of an entry that closes these items. */
+export function resolving(items: ItemRef[]): Pick<Fields, 'resolves' | 'resolves_keys'> {
+  const keys = new Map(items.map(({ id, key }) => [id, key]));
+  return { resolves: [...keys.keys()], resolves_keys: [...keys.values()] };
+}
+
+function withRepeats(view: View, item: ItemRef): ItemRef[] {
+  return [item, ...findRepeats(view, item)];
 }

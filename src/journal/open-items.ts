@@ -2,8 +2,9 @@ import { findBoxes } from '../entry/boxes.ts';
 import { formatDate, shortId } from '../entry/id.ts';
 import { DaybookError } from '../system/errors.ts';
 import { clip, oneLine } from '../system/text.ts';
-import type { Filter } from './filter.ts';
+import { type Filter, projectOf } from './filter.ts';
 import { filterCondition, NOT_DROPPED } from './index/conditions.ts';
+import { groupBy, groupByProject } from './project-groups.ts';
 import { requireEntry } from './references.ts';
 import type { View } from './view.ts';
 
@@ -20,6 +21,15 @@ export interface OpenItem {
   key: string;
 }
 
+/** An open item with its repeats. Its ID and date are those of the oldest, since that is how long it has been open. */
+export interface MergedItem extends OpenItem {
+  /** The IDs of the later items that say the same. */
+  repeats: string[];
+}
+
+/** What it takes to close an item. */
+export type ItemRef = Pick<OpenItem, 'id' | 'text' | 'entry' | 'key'>;
+
 interface Row {
   entry: string;
   number: number;
@@ -31,6 +41,17 @@ interface Row {
   task: string | null;
   branch: string | null;
   isLinked: number;
+}
+
+/** What is open, each thing once. The most recently mentioned comes first. Ignores `limit` and `offset`. */
+export function listOpenItems(view: View, filter: Filter): MergedItem[] {
+  return groupBy(findOpenItems(view, filter), wording)
+    .flatMap(groupByProject)
+    .map((same) => {
+      const entry = same.at(-1)?.entry;
+      const oldest = same.find((item) => item.entry === entry) as OpenItem;
+      return { ...oldest, repeats: same.filter((item) => item !== oldest).map(({ id }) => id) };
+    });
 }
 
 /** The unticked boxes that nothing resolves, in entries that still stand. Newest entry first; repeats are not merged. */
@@ -62,7 +83,7 @@ export function findOpenItems(view: View, filter: Filter): OpenItem[] {
 }
 
 /** The box that a reference such as `417k3fq#2` names, open or not. The number may be left out when there is one box. */
-export function requireItem(view: View, reference: string): Pick<OpenItem, 'id' | 'text' | 'entry' | 'key'> {
+export function requireItem(view: View, reference: string): ItemRef {
   const [, name = reference, number] = /^(.+)#(\d+)$/.exec(reference.trim()) ?? [];
   const entry = requireEntry(view, name);
   const boxes = entry.type === 'note' || entry.type === 'checkpoint' ? findBoxes(entry.body) : [];
@@ -76,7 +97,18 @@ export function requireItem(view: View, reference: string): Pick<OpenItem, 'id' 
   throw new DaybookError('not-found', `There is no item "${reference}".`, remedy);
 }
 
+/** The open items of an item's project that say the same as it, itself among them while it is open. */
+export function findRepeats(view: View, item: ItemRef): OpenItem[] {
+  const project = projectOf(view.get(item.entry) ?? {});
+  return findOpenItems(view, { projects: [project] }).filter((other) => wording(other) === wording(item));
+}
+
 /** `417k3fq#2` */
 export function shortItemId(id: string): string {
   return id.replace(/^.+(?=#\d+$)/, shortId);
+}
+
+/** Case, spacing and a final full stop make no difference. */
+function wording({ text }: { text: string }): string {
+  return text.normalize().toLowerCase().replace(/\s+/g, ' ').replace(/\.$/, '');
 }

@@ -1,0 +1,49 @@
+import { isSameProject, type ProjectRef } from '../journal/filter.ts';
+import { nearMatches } from '../journal/references.ts';
+import type { View } from '../journal/view.ts';
+import { DaybookError } from '../system/errors.ts';
+import { clip, oneLine } from '../system/text.ts';
+import { foldTasks } from './fold.ts';
+import { describeTasks, listTasks, type Task } from './task.ts';
+
+const CANDIDATES_SHOWN = 5;
+
+/** The task that a user's reference names, or an error that lists the near matches. `here` is the project that wins. */
+export function requireTask(view: View, reference: string, here: ProjectRef = {}): Task {
+  const task = findTask(view, reference, here);
+  if (task) return task;
+  const all = listTasks(view);
+  const words = reference.trim().toLowerCase();
+  const titled = all.filter(({ id, title }) => words !== '' && `${id} ${title}`.toLowerCase().includes(words));
+  const near = [...new Set([...nearMatches(reference, all, ({ id, title }) => [id, title]), ...titled])];
+  const open = all.filter((each) => each.status === 'open' && isSameProject(each, here));
+  const remedy =
+    (near.length > 0 && `Did you mean:${listed(near)}`) ||
+    (open.length > 0 && `The open tasks here are:${listed(open)}`) ||
+    'Start one with `daybook task create`, or see `daybook task list`.';
+  throw new DaybookError('not-found', `There is no task "${clip(reference, 80)}".`, remedy);
+}
+
+/** By its ID, which may lack the `t-`. Where projects share an ID, `here` wins, and anything else is an error. */
+export function findTask(view: View, reference: string, here: ProjectRef = {}): Task | undefined {
+  const exact = foldTasks(view, { task: reference.trim() });
+  const states = exact.length > 0 ? exact : foldTasks(view, { task: `t-${reference.trim()}` });
+  const local = states.filter((state) => isSameProject(state, here));
+  const tasks = describeTasks(view, local.length > 0 ? local : states);
+  if (tasks.length <= 1) return tasks[0];
+  throw new DaybookError(
+    'ambiguous',
+    `Several projects have a task "${reference}".`,
+    `Run this in one of them, or name it with --project:${listed(tasks)}`,
+  );
+}
+
+function listed(tasks: Task[]): string {
+  return tasks
+    .slice(0, CANDIDATES_SHOWN)
+    .map(({ id, title, status, project, repo }) => {
+      const facts = [status, project, repo].filter(Boolean).join(', ');
+      return `\n  ${oneLine(`${id} ${clip(title, 100)} (${facts})`)}`;
+    })
+    .join('');
+}

@@ -1,0 +1,91 @@
+import { compareIds } from '../entry/id.ts';
+import type { Filter, ProjectRef } from '../journal/filter.ts';
+import { filterCondition, NOT_DROPPED } from '../journal/index/conditions.ts';
+import { type Statement, standing, successorsOf } from '../journal/last-word.ts';
+import { groupBy, groupByProject } from '../journal/project-groups.ts';
+import type { View } from '../journal/view.ts';
+
+export type TaskStatus = 'open' | 'closed';
+
+/** A task as the index alone tells it: no entry's text has been loaded. Entries are named by their IDs. */
+export interface TaskState extends ProjectRef {
+  id: string;
+  status: TaskStatus;
+  entries: number;
+  first: string;
+  last: string;
+  opening?: string;
+  /** The renames that nothing supersedes, oldest first. The last one gives the title. */
+  renames: string[];
+  /** Likewise the closes and reopens. The last one gives the status. */
+  turns: string[];
+}
+
+type Scope = Pick<Filter, 'projects' | 'task'>;
+
+interface Activity extends ProjectRef {
+  task: string;
+  entries: number;
+  first: string;
+  last: string;
+}
+
+interface LifeEvent extends ProjectRef, Statement {
+  task: string;
+  type: string;
+}
+
+/** The tasks in scope, the most recently active first. A task exists as soon as any entry names it. */
+export function foldTasks(view: View, scope: Scope): TaskState[] {
+  return groupBy([...readActivity(view, scope), ...readLifeEvents(view, scope)], ({ task }) => task)
+    .flatMap(groupByProject)
+    .flatMap((rows) => foldTask(rows) ?? [])
+    .sort((a, b) => compareIds({ id: b.last }, { id: a.last }));
+}
+
+function foldTask(rows: (Activity | LifeEvent)[]): TaskState | undefined {
+  const activity = rows.filter((row) => 'last' in row).sort((a, b) => compareIds({ id: b.last }, { id: a.last }));
+  const [latest] = activity;
+  if (!latest) return undefined;
+  const events = (...types: string[]): LifeEvent[] =>
+    rows.filter((row): row is LifeEvent => 'type' in row && types.includes(row.type));
+  const turns = standing(events('close', 'reopen'));
+  return {
+    id: latest.task,
+    project: latest.project ?? undefined,
+    repo: activity.find(({ repo }) => repo)?.repo,
+    status: turns.at(-1)?.type === 'close' ? 'closed' : 'open',
+    entries: activity.reduce((sum, { entries }) => sum + entries, 0),
+    first: activity.map(({ first }) => first).sort()[0] ?? latest.first,
+    last: latest.last,
+    opening: events('open').sort(compareIds)[0]?.id,
+    renames: standing(events('rename')).map(({ id }) => id),
+    turns: turns.map(({ id }) => id),
+  };
+}
+
+function readActivity(view: View, scope: Scope): Activity[] {
+  const { sql, values } = filterCondition({ ...scope, includeHidden: true });
+  return view.db.all<Activity>(
+    `SELECT task, project, repo, count(*) AS entries, min(id) AS first, max(id) AS last FROM entries e
+     WHERE task IS NOT NULL AND type NOT IN ('mark', 'forget') AND ${sql} AND ${NOT_DROPPED}
+     GROUP BY task, project, repo`,
+    ...values,
+  );
+}
+
+/** A tombstone stands in its target's place, so that forgetting a close or a rename revives nothing. */
+function readLifeEvents(view: View, scope: Scope): LifeEvent[] {
+  const { sql, values } = filterCondition({ ...scope, includeHidden: true });
+  const rows = view.db.all<Omit<LifeEvent, 'successors'> & { successors: string }>(
+    `SELECT *, ${successorsOf('event.id')} AS successors FROM (
+       SELECT task, project, repo, id, type FROM entries e
+       WHERE type IN ('open', 'rename', 'close', 'reopen') AND task IS NOT NULL AND ${sql} AND ${NOT_DROPPED}
+       UNION ALL
+       SELECT task, project, repo, json ->> '$.forgets[0]', json ->> '$.forgotten_type' FROM entries e JOIN texts USING (n)
+       WHERE type = 'forget' AND task IS NOT NULL AND ${sql}
+     ) event WHERE id IS NOT NULL`,
+    ...[...values, ...values],
+  );
+  return rows.map((row) => ({ ...row, successors: JSON.parse(row.successors) }));
+}
