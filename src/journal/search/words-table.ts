@@ -3,11 +3,11 @@ import type { Database } from '../../system/sqlite.ts';
 import { tokenize } from './tokens.ts';
 
 /** Raise it whenever the tokeniser or the table changes: a row is removed by giving its terms again. */
-export const WORDS_VERSION = 1;
+export const WORDS_VERSION = 2;
 
 // `secure-delete` takes a removed entry's terms out of the file, where FTS5 would only mark them as gone.
 export const WORDS_SCHEMA = `
-  CREATE VIRTUAL TABLE words USING fts5(summary, body, labels, content = '', tokenize = 'ascii');
+  CREATE VIRTUAL TABLE words USING fts5(summary, body, labels, content = '', tokenize = "ascii tokenchars '+#'");
   INSERT INTO words (words, rank) VALUES ('secure-delete', 1);
 `;
 

@@ -1,0 +1,111 @@
+import { type Stats, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Entry } from '../entry/entry.ts';
+import { entryTimeMs } from '../entry/id.ts';
+import type { Environment } from '../system/environment.ts';
+import { isWithin } from '../system/places.ts';
+import { findRepository } from '../system/repository.ts';
+import { clip, oneLine } from '../system/text.ts';
+import { isSameProject } from './filter.ts';
+
+/** What has become of an entry's `files`. The keys are those of its JSON. */
+export interface FileChanges {
+  changed_files?: string[];
+  missing_files?: string[];
+}
+
+interface Suspect {
+  id: string;
+  commit: string;
+  file: string;
+  /** Undefined when the file is gone. */
+  stats?: Stats;
+}
+
+const GIT_TIMEOUT_MS = 500;
+const FILES_NAMED = 3;
+
+/** Git's hashes, by what settles them, so that a running server asks for each once. */
+const hashes = new Map<string, string>();
+
+/**
+ * The entries, by ID, whose files were touched after they were written and now differ from their commit. Nothing is
+ * said where Daybook cannot tell: for another project, and for a commit that this clone lacks.
+ */
+export async function findFileChanges(env: Environment, entries: Entry[]): Promise<Map<string, FileChanges>> {
+  const changes = new Map<string, FileChanges>();
+  const repository = findRepository(env.cwd);
+  if (!repository) return changes;
+  const { root } = repository;
+  const suspects = entries
+    .filter((entry) => isSameProject(entry, repository))
+    .flatMap((entry) => suspectsOf(env, root, entry));
+  if (suspects.length === 0) return changes;
+
+  const names = suspects.flatMap(({ commit, file }) => [commit, `${commit}:${file}`]);
+  const then = await askGit(
+    env,
+    root,
+    ['cat-file', '--batch-check=%(objectname)'],
+    new Map(names.map((name) => [name, name])),
+  );
+  const known = suspects.filter(({ commit }) => then.has(commit));
+  const present = known.flatMap(({ file, stats }) => (stats ? [[file, `${file} ${stats.ctimeMs}`] as const] : []));
+  const now = await askGit(env, root, ['hash-object', '--stdin-paths'], new Map(present));
+  for (const { id, commit, file, stats } of known) {
+    if (then.get(`${commit}:${file}`) === now.get(file) || (stats && !now.has(file))) continue;
+    const key = stats ? 'changed_files' : 'missing_files';
+    changes.set(id, { ...changes.get(id), [key]: [...(changes.get(id)?.[key] ?? []), file] });
+  }
+  return changes;
+}
+
+/** `[changed since: src/export.ts]`, or nothing. */
+export function describeFileChanges({ changed_files, missing_files }: FileChanges = {}): string {
+  const label = (what: string, files: string[] = []): string | false => {
+    const names = files.slice(0, FILES_NAMED).map((file) => clip(oneLine(file), 80));
+    const more = files.length > FILES_NAMED ? ` and ${files.length - FILES_NAMED} more` : '';
+    return files.length > 0 && `[${what} since: ${names.join(', ')}${more}]`;
+  };
+  return [label('changed', changed_files), label('removed', missing_files)].filter(Boolean).join(' ');
+}
+
+/** Work is often recorded before it is committed, so a file that nothing has touched since is as the writer saw it. */
+function suspectsOf(env: Environment, root: string, entry: Entry): Suspect[] {
+  const { id, commit = '', files = [] } = entry;
+  if (!/^[0-9a-f]{7,64}$/.test(commit)) return [];
+  const writtenMs = entryTimeMs(entry) <= env.now().getTime() ? entryTimeMs(entry) : 0;
+  return files.flatMap((file) => {
+    if (/^["~/]|[\0\r\n]/.test(file) || !isWithin(root, join(root, file))) return [];
+    try {
+      const stats = statSync(join(root, file), { throwIfNoEntry: false });
+      return !stats || (stats.isFile() && stats.ctimeMs > writtenMs) ? { id, commit, file, stats } : [];
+    } catch {
+      return [];
+    }
+  });
+}
+
+/** The hash that git gives for each line of input, where it has one. `questions` maps each line to its cache key. */
+async function askGit(
+  env: Environment,
+  root: string,
+  args: string[],
+  questions: Map<string, string>,
+): Promise<Map<string, string>> {
+  const open = [...questions].filter(([, key]) => !hashes.has(`${root} ${key}`));
+  if (open.length > 0) {
+    const { gitOutput } = await import('../system/git.ts');
+    const input = open.map(([line]) => `${line}\n`).join('');
+    const answers = gitOutput(env, root, args, { input, timeoutMs: GIT_TIMEOUT_MS })?.split('\n') ?? [];
+    open.forEach(([, key], index) => {
+      if (/^[0-9a-f]+$/.test(answers[index] ?? '')) hashes.set(`${root} ${key}`, answers[index] as string);
+    });
+  }
+  return new Map(
+    [...questions].flatMap(([line, key]) => {
+      const hash = hashes.get(`${root} ${key}`);
+      return hash ? [[line, hash] as const] : [];
+    }),
+  );
+}
