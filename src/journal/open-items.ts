@@ -17,6 +17,8 @@ export interface OpenItem {
   date: string;
   task?: string;
   branch?: string;
+  /** Its entry is a guess that nobody has confirmed yet. */
+  suggested?: true;
   entry: string;
   key: string;
 }
@@ -41,6 +43,7 @@ interface Row {
   task: string | null;
   branch: string | null;
   isLinked: number;
+  isSuggested: number | null;
 }
 
 /** What is open, each thing once. The most recently mentioned comes first. Ignores `limit` and `offset`. */
@@ -59,7 +62,8 @@ export function findOpenItems(view: View, filter: Filter): OpenItem[] {
   const { sql, values } = filterCondition(filter);
   const rows = view.db.all<Row>(
     `SELECT e.id AS entry, b.number, b.key, b.text, e.time_ms, e.project, e.repo, e.task, e.branch,
-       EXISTS (SELECT 1 FROM links WHERE target = e.id AND kind = 'supersedes') AS isLinked
+       EXISTS (SELECT 1 FROM links WHERE target = e.id AND kind = 'supersedes') AS isLinked,
+       e.status = 'suggested' AND NOT EXISTS (SELECT 1 FROM links WHERE target = e.id AND kind = 'confirms') AS isSuggested
      FROM boxes b CROSS JOIN entries e ON e.n = b.n
      WHERE NOT EXISTS (
        SELECT 1 FROM links WHERE target = e.id AND kind = 'resolves' AND (item IS NULL OR item IN (b.key, '#' || b.number))
@@ -77,6 +81,7 @@ export function findOpenItems(view: View, filter: Filter): OpenItem[] {
       date: formatDate(row.time_ms),
       task: row.task ?? undefined,
       branch: row.branch ?? undefined,
+      suggested: row.isSuggested ? true : undefined,
       entry: row.entry,
       key: row.key,
     }));

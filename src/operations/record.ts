@@ -1,10 +1,13 @@
 import type { EntryType } from '../entry/entry.ts';
-import { attribute, type WriteOptions } from '../journal/attribution.ts';
-import { requireType } from '../journal/filter.ts';
+import type { WriteOptions } from '../journal/attribution.ts';
+import { isSameProject, requireType } from '../journal/filter.ts';
 import { type LinkOptions, resolveLinks } from '../journal/links.ts';
+import { readJournal } from '../journal/read.ts';
 import type { Store } from '../journal/store.ts';
-import { validateText, type Written, writeEntry } from '../journal/write.ts';
+import { type Draft, validateText, type Written, writeEntry } from '../journal/write.ts';
 import { DaybookError } from '../system/errors.ts';
+import { attributeToTask } from '../tasks/attribution.ts';
+import { closeTask, createTask, redirectTask, renameTask, reopenTask } from '../tasks/lifecycle.ts';
 
 export interface RecordOptions extends WriteOptions, LinkOptions {
   summary: string;
@@ -19,18 +22,38 @@ const OWN_COMMANDS: Partial<Record<EntryType, string>> = {
   forget: 'Use `daybook forget`.',
 };
 
-/** Writes an entry for a person or an agent. */
-export async function record(store: Store, options: RecordOptions): Promise<Written> {
+const TASK_EVENTS: Partial<Record<EntryType, typeof createTask>> = {
+  open: createTask,
+  close: closeTask,
+  reopen: reopenTask,
+  rename: renameTask,
+  redirect: redirectTask,
+};
+
+/** Writes an entry for a person or an agent. `amend` has the last word on one that is no event in a task's life. */
+export async function record(store: Store, options: RecordOptions, amend = (draft: Draft) => draft): Promise<Written> {
   const { summary, body } = options;
   const type = requireType(options.type ?? 'note');
   const remedy = OWN_COMMANDS[type];
   if (remedy) throw new DaybookError('usage', `An entry of type ${type} cannot be written this way.`, remedy);
   validateText({ summary, body });
-  return writeEntry(store, {
-    ...attribute(store, options),
+  const writeEvent = TASK_EVENTS[type];
+  if (writeEvent) return writeEvent(store, { summary, body }, options);
+
+  const draft = {
+    ...(await attributeToTask(store, options)),
     ...(await resolveLinks(store, options)),
     type,
     summary,
     body,
-  });
+  };
+  const inherited = options.task === undefined ? await taskOfPredecessor(store, draft) : undefined;
+  return writeEntry(store, amend({ ...draft, task: inherited ?? draft.task }));
+}
+
+/** What amends or replaces an entry belongs to that entry's task. */
+async function taskOfPredecessor(store: Store, draft: Draft): Promise<string | undefined> {
+  const id = draft.supersedes?.[0] ?? draft.corrects?.[0];
+  const predecessor = id && (await readJournal(store, (view) => view.get(id)));
+  return predecessor && isSameProject(predecessor, draft) ? predecessor.task : undefined;
 }

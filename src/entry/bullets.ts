@@ -1,0 +1,48 @@
+import { clip, clipBytes, oneLine } from '../system/text.ts';
+import { labelledSummary } from './display.ts';
+import { type Entry, EVIDENCE_STATES, type Evidence } from './entry.ts';
+import { shortId } from './id.ts';
+
+export interface BulletStyle {
+  /** How much of the body, or of a checkpoint's evidence, may follow the summary. */
+  detailBytes: number;
+  /** Left out for readers who have no journal to look an ID up in. */
+  hasIds: boolean;
+}
+
+const EVIDENCE_CHARACTERS = 200;
+
+/** An entry whose text is already corrected, as an item of a Markdown list. Stored text cannot leave the item. */
+export function entryBullet(entry: Entry, style: BulletStyle): string {
+  const { detailBytes } = style;
+  const details =
+    entry.type === 'checkpoint' ? evidenceLines(entry.evidence, detailBytes) : excerpt(entry, detailBytes);
+  return [`- ${summaryLine(entry, style)}`, ...details].join('\n  ');
+}
+
+export function summaryLine(entry: Entry, { hasIds }: BulletStyle): string {
+  const notes = [entry.strength, hasIds && shortId(entry.id), hasIds && entry.corrected_by && 'corrected'];
+  const aside = clip(oneLine(notes.filter(Boolean).join(', ')), 80);
+  return `${labelledSummary({ ...entry, corrected_by: undefined })}${aside && ` (${aside})`}`;
+}
+
+function excerpt({ body }: Entry, maxBytes: number): string[] {
+  // The marks of a heading, a quotation or a code fence would swallow the line.
+  const text = oneLine(body.slice(0, 4 * maxBytes).replace(/^\s*(?:#+ |>|```.*|~~~.*)/gm, ''));
+  return text === '' ? [] : [clipBytes(text, maxBytes)];
+}
+
+/** What went wrong comes first, so that it is never the part that is left out. */
+function evidenceLines(evidence: Evidence[] = [], maxBytes: number): string[] {
+  if (evidence.length === 0) return ['- no evidence'];
+  const order = ['contradicted', 'outdated', ...EVIDENCE_STATES];
+  let bytes = 0;
+  const lines = evidence
+    .toSorted((a, b) => order.indexOf(a.state) - order.indexOf(b.state))
+    .map(({ state, text }) => `- [${state}] ${clip(oneLine(text), EVIDENCE_CHARACTERS)}`)
+    .filter((line, position) => {
+      bytes += Buffer.byteLength(line);
+      return position === 0 || bytes <= maxBytes;
+    });
+  return lines.length < evidence.length ? [...lines, `- and ${evidence.length - lines.length} more`] : lines;
+}
