@@ -6,8 +6,8 @@ import { describeError } from '../system/errors.ts';
 import { replaceFile } from '../system/files.ts';
 import { realPath } from '../system/places.ts';
 import { readEntryText } from './folder.ts';
-import { REDACTED } from './redaction/patterns.ts';
 import { redactText } from './redaction/redact.ts';
+import { REDACTED } from './redaction/values.ts';
 import type { Store } from './store.ts';
 
 /** Checks and redacts a journal file that an agent has just written with its own tool. Returns what to tell the agent. */

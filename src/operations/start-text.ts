@@ -4,6 +4,7 @@ import { hereFilter } from '../journal/filter.ts';
 import { readJournal } from '../journal/read.ts';
 import { isExcluded, type Store } from '../journal/store.ts';
 import { fitToBudget } from '../system/budget.ts';
+import { reportFailure } from '../system/failures.ts';
 import { loadPrompt } from '../system/prompts.ts';
 import { clipBytes } from '../system/text.ts';
 
@@ -22,7 +23,12 @@ export async function startText(store: Store, { spentBytes = 0 }: StartOptions =
   if (isExcluded(store)) return '';
   const instructions = markOwnText(clipBytes(loadPrompt(store.env, 'instructions'), INSTRUCTIONS_BYTES - 21));
   if (store.config.brief === 'off') return instructions;
-  const entries = await readJournal(store, (view) => view.find({ ...hereFilter(store.env), limit: 20 }));
+  const entries = await readJournal(store, (view) => view.find({ ...hereFilter(store.env), limit: 20 })).catch(
+    (error) => {
+      reportFailure(store.env, 'brief', error);
+      return [];
+    },
+  );
   const brief = fitToBudget({
     maxBytes: START_BYTES - spentBytes - Buffer.byteLength(instructions) - 2,
     head: FRAME_OPEN,

@@ -57,11 +57,7 @@ function connect(path: string, waitMs: number): Database | undefined {
 function recover(path: string, fault: SqliteFault): void {
   disconnect(path);
   if (/locked|busy|readonly|read-only|full/i.test(fault.message)) return;
-  try {
-    removeIndexFile(path);
-  } catch {
-    // It cannot be removed either, so the index in memory serves.
-  }
+  removeIndexFile(path);
 }
 
 function disconnect(path: string): void {

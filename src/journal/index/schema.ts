@@ -79,7 +79,11 @@ export function openIndexInMemory(): Database {
 }
 
 export function removeIndexFile(path: string): void {
-  for (const suffix of ['-wal', '-shm', '']) rmSync(path + suffix, { force: true, recursive: true });
+  try {
+    for (const suffix of ['-wal', '-shm', '']) rmSync(path + suffix, { force: true, recursive: true });
+  } catch {
+    // Where it cannot be removed it cannot be written either, and the index in memory serves.
+  }
 }
 
 export function readMeta(db: Database, key: string): string | undefined {

@@ -4,8 +4,9 @@ import { DaybookError } from '../../system/errors.ts';
 import { isObject } from '../../system/json.ts';
 import { expandPath } from '../../system/places.ts';
 import type { Store } from '../store.ts';
-import { REDACTED, redactPatterns } from './patterns.ts';
+import { redactPatterns } from './patterns.ts';
 import { redactWithSecretlint } from './secretlint.ts';
+import { REDACTED } from './values.ts';
 
 const REDACTOR_TIMEOUT_MS = 5000;
 

@@ -1,6 +1,6 @@
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import type { SecretLintRuleContext, SecretLintSourceCode } from '@secretlint/types';
-import { REDACTED } from './patterns.ts';
+import { REDACTED } from './values.ts';
 
 let found: (readonly [start: number, end: number])[] = [];
 

@@ -1,0 +1,105 @@
+import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { createSandbox, filesHolding, writeFiles } from '../support/sandbox.ts';
+
+const summaries = (box, ...args) => box.json(args.length > 0 ? args : ['list', '--all']).map(({ summary }) => summary);
+const idAt = (n) => new Date(Date.UTC(2026, 0, 1, 0, n)).toISOString().replace(/:|\.000/g, '');
+
+test('a file that is created, edited or deleted by hand shows in the next command', () => {
+  const box = createSandbox();
+  const { path } = box.write('First.');
+  expect(summaries(box)).toEqual(['First.']);
+  box.plant(idAt(0), { summary: 'By hand.' });
+  writeFileSync(path, readFileSync(path, 'utf8').replace('First', 'Quokka'));
+  expect(summaries(box)).toEqual(['By hand.', 'Quokka.']);
+  rmSync(path);
+  expect(summaries(box, 'search', 'quokka')).toEqual([]);
+  for (const trace of ['Quokka', 'quokka']) expect(filesHolding(box.home, trace)).toEqual([]);
+});
+
+test('in a large journal, an old entry is never shown as it was before an edit', () => {
+  const box = createSandbox();
+  for (let n = 0; n < 1200; n++) box.plant(idAt(n), { summary: `Entry ${n}.` });
+  expect(summaries(box)).toHaveLength(1200);
+  box.plant(idAt(3), { summary: 'Edited.' });
+  expect(box.json(['read', idAt(3)]).summary).toBe('Edited.');
+  box.plant(idAt(4), { summary: 'Wombat.' });
+  box.ok(['reindex', '--changed']);
+  expect(summaries(box, 'search', 'wombat')).toEqual(['Wombat.']);
+});
+
+test.each([
+  ['missing', (index) => rmSync(dirname(index), { recursive: true })],
+  ['garbage', (index) => writeFileSync(index, 'garbage'.repeat(1000))],
+  ['cut short', (index) => writeFileSync(index, readFileSync(index).subarray(0, 6000))],
+  ['damaged inside', (index) => writeFileSync(index, readFileSync(index).fill(0xab, 8192))],
+  [
+    'impossible to create',
+    (index) => {
+      rmSync(dirname(index), { recursive: true });
+      writeFileSync(dirname(index), 'a file is in the way');
+    },
+  ],
+])('an index that is %s costs no answer', (_, damage) => {
+  const box = createSandbox();
+  for (let n = 0; n < 30; n++) box.plant(idAt(n), { summary: `Export number ${n}.` });
+  const before = box.json(['search', 'export', '--all']);
+  expect(before).toHaveLength(30);
+  const { index } = box.json(['where']);
+  for (const side of ['-wal', '-shm']) rmSync(index + side, { force: true });
+  damage(index);
+  expect(box.json(['search', 'export', '--all'])).toEqual(before);
+  expect(box.json(['reindex']).entries).toBe(30);
+});
+
+test('a file that cannot be read is named and left alone, and the others load', () => {
+  const box = createSandbox();
+  box.write('Fine.');
+  const files = {
+    [`${idAt(1)}.md`]: '---\nsummary: never closed',
+    [`${idAt(2)}.md`]: Buffer.from('---\nsummary: caf\xe9\n---\n', 'latin1'),
+    [`${idAt(3)}.md`]: '',
+    [`${idAt(4)}.md`]: '\ufeff---\r\nsummary: From Windows.\r\n---\r\n',
+    'README.md': 'Not an entry.',
+  };
+  writeFiles(box.journal, files);
+  const { code, stdout, stderr } = box.run(['list']);
+  expect([code, stdout.split('\n').map((line) => line.split('\t')[2])]).toEqual([
+    0,
+    ['From Windows.', 'Fine.', undefined],
+  ]);
+  expect(stderr.trim().split('\n')).toEqual([
+    expect.stringMatching(`${idAt(1)}.md. Its frontmatter never ends`),
+    expect.stringMatching(`${idAt(2)}.md. Cannot read it: it is not UTF-8 text. Save it as UTF-8.`),
+  ]);
+  for (const [name, content] of Object.entries(files))
+    expect(readFileSync(join(box.journal, name))).toEqual(Buffer.from(content));
+});
+
+test('what Daybook creates is private, and a folder that was there keeps its mode', () => {
+  const box = createSandbox();
+  const mode = (path) => statSync(path).mode & 0o777;
+  const { path } = box.write('Private.');
+  box.ok(['list']);
+  const { index } = box.json(['where']);
+  expect([box.journal, path, dirname(index), index].map(mode)).toEqual([0o700, 0o600, 0o700, 0o600]);
+  const before = mode(box.home);
+  box.write('Elsewhere.', [], { env: { DAYBOOK_DIR: box.home } });
+  expect(mode(box.home)).toBe(before);
+});
+
+test('a link wins whatever the clocks said, and of rivals or in a cycle the greatest ID does', () => {
+  const box = createSandbox();
+  box.plant(idAt(5), { summary: 'Old.' });
+  for (const n of [1, 2]) box.plant(idAt(n), { summary: `Rival ${n}.`, supersedes: [idAt(5), 'dangling'] });
+  box.plant(idAt(7), { summary: 'Lesser.', supersedes: [idAt(8)] });
+  box.plant(idAt(8), { summary: 'Greater.', supersedes: [idAt(7)] });
+  expect(box.json(['list']).map((entry) => entry.superseded_by)).toEqual([
+    undefined,
+    undefined,
+    idAt(2),
+    idAt(8),
+    undefined,
+  ]);
+});
