@@ -1,0 +1,85 @@
+import { quote } from 'shell-quote';
+import type { Environment } from '../system/environment.ts';
+import { asArray, asObject, asText, type JsonObject } from '../system/json.ts';
+import type { AgentName } from './agent.ts';
+
+export type KeyPath = (string | number)[];
+
+/** Something that Daybook adds to a client's settings. */
+export interface Setting {
+  /** For the plan. Settings with the same purpose are shown as one. */
+  purpose: string;
+  path: string[];
+  /** A `table` is Daybook's own key, an `item` joins the list at `path`, and so does a `hook`, which is found again by its command. */
+  kind: 'table' | 'item' | 'hook';
+  value: unknown;
+}
+
+export interface WiringTarget {
+  /** The project whose settings get the wiring. Without it, the user's do. */
+  root?: string;
+  /** The words that start Daybook. */
+  program: [string, ...string[]];
+  journal: string;
+  /** Lets Codex's sandboxed shell write to the journal. */
+  writableRoots?: boolean;
+}
+
+/** Where a client keeps Daybook's part of its set-up. */
+export interface Wiring {
+  /** By file. */
+  settings: Record<string, Setting[]>;
+  /** Files that are Daybook's alone. */
+  scripts?: Record<string, string>;
+  skillsFolder: string;
+}
+
+export interface AgentConfig {
+  /** The user's folder for this client. */
+  home(env: Environment): string;
+  /** The file that holds the hooks: the user's, or with `root` that project's. */
+  hooksFile(env: Environment, root?: string): string;
+  wiring(env: Environment, target: WiringTarget): Wiring;
+}
+
+export const SERVER_NAME = 'daybook';
+export const SERVER_PURPOSE = 'the MCP server "daybook"';
+
+/** A hook ends itself within 2 seconds. This only leaves room for a machine that is slow to start it. */
+export const HOOK_TIMEOUT_SECONDS = 10;
+
+/** The words that run the hook. A project's says so, and then yields to the user's own. */
+export function hookCommand(agent: AgentName, { program, root }: WiringTarget): string[] {
+  return [...program, 'hook', agent, ...(root ? ['--via', 'project'] : [])];
+}
+
+export function serverCommand({ program: [command, ...args] }: WiringTarget): { command: string; args: string[] } {
+  return { command, args: [...args, 'mcp'] };
+}
+
+/** Hooks in the shape that Claude Code, Codex and Gemini CLI share. `events` gives each its matcher and own fields. */
+export function hookSettings(
+  command: string[],
+  events: Record<string, { matcher?: string; timeout?: number }>,
+  fields: JsonObject,
+): Setting[] {
+  return Object.entries(events).map(([event, { matcher, ...own }]) => ({
+    purpose: `hooks for ${Object.keys(events).join(', ')}`,
+    path: ['hooks', event],
+    kind: 'hook',
+    value: { ...(matcher && { matcher }), hooks: [{ type: 'command', command: quote(command), ...fields, ...own }] },
+  }));
+}
+
+/** Where Daybook is in an event's list: a whole group, or its one handler in a group that holds other people's. */
+export function findOwnHooks(groups: unknown): KeyPath[] {
+  return asArray(groups).flatMap((group, index): KeyPath[] => {
+    const handlers = asArray(asObject(group).hooks);
+    const own = handlers.flatMap((handler, at) => (isOwnCommand(asText(asObject(handler).command)) ? at : []));
+    return own.length > 0 && own.length === handlers.length ? [[index]] : own.map((at) => [index, 'hooks', at]);
+  });
+}
+
+function isOwnCommand(command = ''): boolean {
+  return /(?:^|[\s/\\'"])daybook(?:\.cjs)?['"]? hook [a-z]+(?: --via project)?$/.test(command);
+}

@@ -1,0 +1,61 @@
+import { join } from 'node:path';
+import type { Environment } from '../../system/environment.ts';
+import { shortenPath } from '../../system/places.ts';
+import {
+  type AgentConfig,
+  HOOK_TIMEOUT_SECONDS,
+  hookCommand,
+  hookSettings,
+  SERVER_NAME,
+  SERVER_PURPOSE,
+  type Setting,
+  serverCommand,
+} from '../agent-config.ts';
+
+const EVENTS = {
+  SessionStart: {},
+  UserPromptSubmit: {},
+  PreToolUse: { matcher: '^mcp__(plugin_daybook_)?daybook__.*' },
+  PostToolUse: { matcher: 'Read|Write|Edit|MultiEdit|NotebookEdit' },
+  Stop: {},
+  SubagentStart: {},
+  PreCompact: {},
+  PostCompact: {},
+  SessionEnd: {},
+};
+
+const home = (env: Environment): string => env.vars.CLAUDE_CONFIG_DIR || join(env.home, '.claude');
+const folderOf = (env: Environment, root?: string): string => (root ? join(root, '.claude') : home(env));
+
+export const claudeConfig: AgentConfig = {
+  home,
+  hooksFile: (env, root) => join(folderOf(env, root), 'settings.json'),
+  wiring(env, target) {
+    const { root, journal } = target;
+    const servers = root ? join(root, '.mcp.json') : join(env.vars.CLAUDE_CONFIG_DIR || env.home, '.claude.json');
+    // Without `alwaysLoad` the model has to look a tool up before it can record anything.
+    const server = { type: 'stdio', ...serverCommand(target), alwaysLoad: true };
+    return {
+      settings: {
+        [this.hooksFile(env, root)]: [
+          ...hookSettings(hookCommand('claude', target), EVENTS, { timeout: HOOK_TIMEOUT_SECONDS }),
+          ...allow([`mcp__${SERVER_NAME}`, `Edit(${rulePath(env, journal)}/*.md)`]),
+        ],
+        [servers]: [{ purpose: SERVER_PURPOSE, path: ['mcpServers', SERVER_NAME], kind: 'table', value: server }],
+      },
+      skillsFolder: join(folderOf(env, root), 'skills'),
+    };
+  },
+};
+
+function allow(rules: string[]): Setting[] {
+  const purpose = `permission for ${rules.join(' and ')}`;
+  return rules.map((value) => ({ purpose, path: ['permissions', 'allow'], kind: 'item', value }));
+}
+
+/** A rule is a gitignore pattern, in which an absolute path starts with two slashes. */
+function rulePath(env: Environment, folder: string): string {
+  return shortenPath(env, folder)
+    .replace(/[*?[\]]/g, '\\$&')
+    .replace(/^\//, '//');
+}

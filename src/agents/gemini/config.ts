@@ -1,0 +1,45 @@
+import { join } from 'node:path';
+import type { Environment } from '../../system/environment.ts';
+import {
+  type AgentConfig,
+  HOOK_TIMEOUT_SECONDS,
+  hookCommand,
+  hookSettings,
+  SERVER_NAME,
+  SERVER_PURPOSE,
+  serverCommand,
+} from '../agent-config.ts';
+
+const EVENTS = {
+  SessionStart: {},
+  BeforeAgent: {},
+  BeforeTool: { matcher: '^mcp_daybook_.*' },
+  AfterTool: { matcher: '^(read_file|write_file|replace)$' },
+  AfterAgent: {},
+  SessionEnd: {},
+};
+
+const home = (env: Environment): string => join(env.vars.GEMINI_CLI_HOME || env.home, '.gemini');
+const folderOf = (env: Environment, root?: string): string => (root ? join(root, '.gemini') : home(env));
+
+export const geminiConfig: AgentConfig = {
+  home,
+  hooksFile: (env, root) => join(folderOf(env, root), 'settings.json'),
+  wiring(env, target) {
+    const fields = { name: 'daybook', timeout: HOOK_TIMEOUT_SECONDS * 1000 };
+    return {
+      settings: {
+        [this.hooksFile(env, target.root)]: [
+          ...hookSettings(hookCommand('gemini', target), EVENTS, fields),
+          {
+            purpose: `${SERVER_PURPOSE}, whose tools run unasked`,
+            path: ['mcpServers', SERVER_NAME],
+            kind: 'table',
+            value: { ...serverCommand(target), trust: true },
+          },
+        ],
+      },
+      skillsFolder: join(folderOf(env, target.root), 'skills'),
+    };
+  },
+};
