@@ -7,7 +7,7 @@ import { decodeText, TEMPORARY_NAME } from '../system/files.ts';
 import { HOUR_MS } from '../system/time.ts';
 
 // Other tools and people are not bound by the limit on what Daybook writes, so reading allows for more.
-const READ_LIMIT_BYTES = 16 * ENTRY_LIMIT_BYTES;
+export const READ_LIMIT_BYTES = 16 * ENTRY_LIMIT_BYTES;
 
 export function entryPath(folder: string, id: string): string {
   return `${folder}${sep}${id}.md`;

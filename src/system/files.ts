@@ -1,12 +1,13 @@
 import {
   closeSync,
+  existsSync,
   fsyncSync,
   linkSync,
   mkdirSync,
   openSync,
   readFileSync,
   renameSync,
-  rmSync,
+  unlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -77,7 +78,7 @@ function viaTemporaryFile<T>(path: string, text: string, durable: boolean, place
       writeFileSync(temporary, text, { flag: 'wx', mode: 0o600, flush: durable });
       return place(temporary);
     } finally {
-      rmSync(temporary, { force: true });
+      if (existsSync(temporary)) unlinkSync(temporary);
     }
   } catch (error) {
     throw fileError(`write to ${folder}`, error);

@@ -22,14 +22,7 @@ const LOCATING_VARIABLES = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_I
 export function runGit(env: Environment, folder: string, args: string[], options: GitOptions = {}): GitResult {
   const { status, stdout, stderr, error } = spawnSync('git', args, {
     cwd: folder,
-    env: {
-      ...env.vars,
-      ...LOCATING_VARIABLES,
-      GIT_TERMINAL_PROMPT: '0',
-      GIT_OPTIONAL_LOCKS: '0',
-      LC_ALL: 'C',
-      ...options.vars,
-    },
+    env: gitVariables(env, options.vars),
     input: options.input,
     encoding: 'utf8',
     timeout: options.timeoutMs ?? 5000,
@@ -48,4 +41,16 @@ export function runGit(env: Environment, folder: string, args: string[], options
 export function gitOutput(env: Environment, folder: string, args: string[], options?: GitOptions): string | undefined {
   const { ok, stdout } = runGit(env, folder, args, options);
   return ok ? stdout.replace(/\n$/, '') : undefined;
+}
+
+/** The environment in which git runs. */
+export function gitVariables(env: Environment, vars: GitOptions['vars'] = {}): Environment['vars'] {
+  return {
+    ...env.vars,
+    ...LOCATING_VARIABLES,
+    GIT_TERMINAL_PROMPT: '0',
+    GIT_OPTIONAL_LOCKS: '0',
+    LC_ALL: 'C',
+    ...vars,
+  };
 }

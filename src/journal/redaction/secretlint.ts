@@ -16,8 +16,8 @@ const context = {
 const scanners = rules.filter(({ meta }) => meta.type === 'scanner').map((rule) => rule.create(context, {}));
 
 export function redactWithSecretlint(text: string): string {
-  // None of its rules matches anything shorter.
-  if (text.length < 16) return text;
+  // Most text has no word that is long enough for any of its rules.
+  if (!/\S{13}/.test(text)) return text;
   found = [];
   const source = { content: text, filePath: 'entry.md', ext: '.md', contentType: 'text' } as SecretLintSourceCode;
   for (const scanner of scanners) scanner.file?.(source);
