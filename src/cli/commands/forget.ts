@@ -1,2 +1,74 @@
-// PLACEHOLDER
-export function register(): void {}
+import type { Command } from 'commander';
+import { entryLine } from '../../entry/display.ts';
+import { applyForget, type ForgetPlan, forgetToJson, planForget } from '../../operations/forget.ts';
+import type { History } from '../../sync/history.ts';
+import { DaybookError } from '../../system/errors.ts';
+import { countOf } from '../../system/text.ts';
+import type { Cli } from '../cli.ts';
+import { type JsonFlag, withExamples, withJson } from '../options.ts';
+import { canAsk, print, printJson, printResult } from '../terminal.ts';
+
+const LISTED = 20;
+
+type Flags = JsonFlag & { yes?: boolean; dryRun?: boolean };
+
+export function register(program: Command, cli: Cli): void {
+  const command = withJson(program.command('forget <id...>'))
+    .description('remove entries for good, here and on every machine that syncs')
+    .option('-y, --yes', 'do not ask')
+    .option('--dry-run', 'only show what would go')
+    .action(async (references: string[], flags: Flags) => {
+      const store = cli.store();
+      const plan = await planForget(store, references);
+      if (!flags.json) print(describePlan(plan));
+      if (plan.entries.length > 0 && !flags.dryRun && (flags.yes || (canAsk() && (await agrees())))) {
+        const tombstones = await applyForget(store, plan);
+        return printResult(flags, forgetToJson(plan, tombstones), () =>
+          describeOutcome(plan, store.config.sync === 'git'),
+        );
+      }
+      if (flags.json) printJson(forgetToJson(plan));
+      if (plan.entries.length === 0 || flags.dryRun) return;
+      throw new DaybookError('failed', 'Nothing was forgotten.', 'To go ahead without being asked, add --yes.');
+    });
+  withExamples(command, 'daybook forget 417k3fq', 'daybook forget 417k3fq 902m1xa --yes');
+}
+
+async function agrees(): Promise<boolean> {
+  const { confirm } = await import('../ask.ts');
+  return confirm('Forget for good?');
+}
+
+function describePlan({ entries, already, copies, review }: ForgetPlan): string {
+  return [
+    ...already.map((id) => `${id} is forgotten already.`),
+    listed('To be forgotten:', entries.map(entryLine), entries.length),
+    listed('Reports, drafts and other files that may hold the text, and lose it:', copies),
+    listed('These stay. Review them, as they are of the same session or refer to it:', review.map(entryLine)),
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+function describeOutcome({ entries, history }: ForgetPlan, syncs: boolean): string {
+  return [
+    `Forgot ${countOf(entries.length, 'entry', 'entries')}.${syncs ? ' Other machines follow at their next sync.' : ''}`,
+    describeHistory(history),
+    "Your agent's own transcripts, the files of an import, exports and backups are not touched. Change any secret that was in it.",
+  ].join('\n');
+}
+
+function describeHistory(history: History | undefined): string {
+  if (history === undefined) return 'The journal is in no git repository, so there is no git history of it.';
+  const { repository, commits, pushed } = history;
+  if (commits === 0) return 'It was never committed here, so git history does not hold it.';
+  const holds =
+    commits === undefined ? 'may still hold the text' : `still holds the text, in ${countOf(commits, 'commit')}`;
+  const where = pushed ? `in ${repository}, on the remote and in every clone` : `in ${repository}`;
+  return `Git history ${holds}: ${where}. A commit's subject can hold the summary too. docs/sync.md says how to clear the history.`;
+}
+
+function listed(heading: string, lines: string[], most = LISTED): string {
+  const more = lines.length > most ? [`and ${lines.length - most} more, which --json names`] : [];
+  return lines.length === 0 ? '' : [heading, ...lines.slice(0, most), ...more].join('\n  ');
+}

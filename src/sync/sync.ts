@@ -1,0 +1,79 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { readJournal } from '../journal/read.ts';
+import type { Store } from '../journal/store.ts';
+import { describeError } from '../system/errors.ts';
+import { MINUTE_MS } from '../system/time.ts';
+import { noteArrivals } from './arrivals.ts';
+import { type Clone, headOf, openClone } from './clone.ts';
+import { commitChanges } from './commit.ts';
+import { eraseForgotten } from './erase.ts';
+import type { SyncResult } from './last-sync.ts';
+import { RemoteError } from './network.ts';
+import { requireBranch, withSyncLock } from './prepare.ts';
+import { pull } from './pull.ts';
+import { fetchUpstream, findRemote, follow, push } from './remote.ts';
+import { newTally, recordResult, type Tally } from './result.ts';
+
+/** Well within the time after which the lock counts as abandoned. */
+export const DEADLINE_SECONDS = 300;
+const PUSH_ATTEMPTS = 6;
+
+export interface SyncOptions {
+  /** How long the remote may take in all, and at most how long another sync is waited for. */
+  timeoutSeconds?: number;
+  /** For the background: how long to wait for another sync, and what to call when the wait is over. */
+  queue?: { waitMs: number; leave(): void };
+}
+
+/** Commits, pulls and pushes. It does not throw: the result says what went wrong, and is kept for `doctor`. */
+export async function syncJournal(store: Store, options: SyncOptions = {}): Promise<SyncResult> {
+  const tally = newTally();
+  if (store.config.sync !== 'git') {
+    const message = 'Sync is off. `daybook sync init [URL]` turns it on.';
+    return { status: 'off', time: store.env.now().toISOString(), message, ...tally };
+  }
+  const timeoutMs = Math.min(options.timeoutSeconds ?? DEADLINE_SECONDS, DEADLINE_SECONDS) * 1000;
+  try {
+    const clone = openClone(store);
+    return await withSyncLock(clone, options.queue?.waitMs ?? Math.min(MINUTE_MS, timeoutMs), async () => {
+      options.queue?.leave();
+      await exchange(clone, tally, Date.now() + timeoutMs);
+      return recordResult(store, tally);
+    });
+  } catch (error) {
+    return recordResult(store, tally, {
+      status: error instanceof RemoteError ? 'unsent' : 'failed',
+      problem: describeError(error),
+    });
+  }
+}
+
+async function exchange(clone: Clone, tally: Tally, endMs: number): Promise<void> {
+  const { store } = clone;
+  const local = requireBranch(clone);
+  tally.kept_both.push(...(await eraseForgotten(store)));
+  const { files, heldBack } = commitChanges(clone);
+  Object.assign(tally, { committed: files.length, held_back: heldBack });
+
+  const remote = findRemote(clone, local);
+  if (remote === undefined) return;
+  for (let attempt = 1; ; attempt++) {
+    try {
+      const upstream = await fetchUpstream(clone, remote, local, endMs);
+      tally.remote = `${remote}/${upstream.branch}`;
+      const pulled = await pull(clone, upstream);
+      tally.pulled += pulled.files.length;
+      tally.kept_both.push(...pulled.keptBoth);
+      tally.held_back = pulled.heldBack ?? tally.held_back;
+      if (pulled.files.length > 0)
+        await readJournal(store, (view) => noteArrivals(store, view, pulled.files), { full: true });
+      const head = headOf(clone);
+      if (head === undefined) return;
+      if (head !== upstream.tip) tally.pushed = await push(clone, upstream, head, endMs);
+      return follow(clone, local, upstream);
+    } catch (error) {
+      if (!(error instanceof RemoteError && error.isOvertaken) || attempt === PUSH_ATTEMPTS) throw error;
+      await sleep(Math.random() * 200 * attempt);
+    }
+  }
+}
