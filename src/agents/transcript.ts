@@ -1,26 +1,63 @@
+import type { Environment } from '../system/environment.ts';
 import type { AgentName } from './agent.ts';
 
 /** One thing that happened in a session, in one shape for every client. Text that a hook injected is never among them. */
-export type TranscriptEvent = {
+export type TranscriptEvent = Happening & {
+  /**
+   * As `from`, makes a later read go on after this event. It only grows, and in a file it counts bytes.
+   * The events of one row share it, so stop between two positions, not within one.
+   */
+  position: number;
+};
+
+/** An event, before it is known where in the transcript it stands. Its text is not redacted. */
+export type Happening = {
   /** ISO, in UTC. */
   time: string;
 } & (
-  | { kind: 'context'; sessionId?: string; cwd?: string; branch?: string; model?: string; isSubagent?: boolean }
+  | ({ kind: 'context' } & SessionContext)
   /** What the person typed. Machine-made turns are left out. */
   | { kind: 'prompt'; text: string }
   | { kind: 'reply'; text: string }
+  /** A command, or one of Daybook's tools, was started. Its end has the same `id`. */
+  | { kind: 'call'; id: string; command?: string; cwd?: string; daybookTool?: string }
   /** A command that ended. `exitCode` is absent when the transcript does not show one, as for a background run. */
-  | { kind: 'command'; command: string; exitCode?: number; output: string; cwd?: string }
+  | { kind: 'command'; id?: string; command: string; exitCode?: number; output: string; cwd?: string }
   /** An edit that succeeded, with absolute paths. */
   | { kind: 'edit'; paths: string[] }
-  /** Any other tool call. `daybookTool` is the bare name of one of Daybook's own. */
+  /** Any other tool call that ended. `daybookTool` is the bare name of one of Daybook's own. */
   | { kind: 'tool'; name: string; id?: string; daybookTool?: string; failed?: boolean }
   | { kind: 'compaction'; summary?: string }
 );
+
+/** All that is known so far. It comes before the first event that it is known for, and again when it changes. */
+export interface SessionContext {
+  sessionId?: string;
+  cwd?: string;
+  branch?: string;
+  model?: string;
+  isSubagent?: boolean;
+}
 
 /** Where a session's transcript is. */
 export interface TranscriptRef {
   agent: AgentName;
   sessionId: string;
   path: string;
+}
+
+export interface ListedTranscript extends TranscriptRef {
+  modifiedMs: number;
+  bytes: number;
+}
+
+/** How one client keeps its sessions. */
+export interface TranscriptSource {
+  /** The main sessions, or only those that may have that ID. */
+  list(env: Environment, sessionId?: string): ListedTranscript[];
+  /** May start before `from`, to learn the context and the calls that were under way there. */
+  read(ref: TranscriptRef, from: number): AsyncIterable<TranscriptEvent> | Iterable<TranscriptEvent>;
+  subagents(ref: TranscriptRef): TranscriptRef[];
+  /** The command that resumes a session, without the session's ID. */
+  resume: string;
 }

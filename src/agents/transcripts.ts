@@ -1,0 +1,79 @@
+import { existsSync } from 'node:fs';
+import type { Environment } from '../system/environment.ts';
+import { fileError } from '../system/errors.ts';
+import { AGENTS, type AgentName } from './agent.ts';
+import { claudeTranscripts } from './claude/transcript.ts';
+import { codexTranscripts } from './codex/transcript.ts';
+import { geminiTranscripts } from './gemini/transcript.ts';
+import { liveSession } from './live-session.ts';
+import { opencodeTranscripts } from './opencode/transcript.ts';
+import { quoteWords } from './shell-line.ts';
+import type {
+  ListedTranscript,
+  SessionContext,
+  TranscriptEvent,
+  TranscriptRef,
+  TranscriptSource,
+} from './transcript.ts';
+
+const SOURCES: Record<AgentName, TranscriptSource> = {
+  claude: claudeTranscripts,
+  codex: codexTranscripts,
+  gemini: geminiTranscripts,
+  opencode: opencodeTranscripts,
+};
+
+/** Streams a session's events, or those after an earlier event's `position`. Unknown and torn rows are skipped. */
+export async function* readTranscript(ref: TranscriptRef, { from = 0 } = {}): AsyncGenerator<TranscriptEvent> {
+  const context: SessionContext = {};
+  let isContextNew = false;
+  try {
+    for await (const event of SOURCES[ref.agent].read(ref, from)) {
+      const { time, position } = event;
+      if (event.kind === 'context') isContextNew = learn(context, event) || isContextNew;
+      else if (position > from) {
+        if (isContextNew) yield { kind: 'context', ...context, time, position };
+        isContextNew = false;
+        yield event;
+      }
+    }
+  } catch (error) {
+    throw fileError(`read the transcript ${ref.path}`, error);
+  }
+}
+
+/** A session's transcript: where its hooks said that it is, or else where the client keeps it. */
+export function findTranscript(env: Environment, agent: AgentName, sessionId: string): TranscriptRef | undefined {
+  const noted = liveSession(env, sessionId).read();
+  const path = noted?.agent === agent ? noted.transcriptPath : undefined;
+  if (path !== undefined && existsSync(path)) return { agent, sessionId, path };
+  return newestFirst(SOURCES[agent].list(env, sessionId)).find((found) => found.sessionId === sessionId);
+}
+
+/** The sessions on this machine, newest first, without their subagents. */
+export function listTranscripts(env: Environment, agent?: AgentName): ListedTranscript[] {
+  return newestFirst((agent ? [agent] : AGENTS).flatMap((each) => SOURCES[each].list(env)));
+}
+
+/** The transcripts of the subagents that a session started. */
+export function subagentTranscripts(ref: TranscriptRef): TranscriptRef[] {
+  return SOURCES[ref.agent].subagents(ref);
+}
+
+/** What to type, in the session's folder, to go on with it. */
+export function resumeCommand(agent: AgentName, sessionId: string): string {
+  return `${SOURCES[agent].resume} ${quoteWords([sessionId])}`;
+}
+
+/** Whether there was anything new in it. */
+function learn(context: SessionContext, told: SessionContext): boolean {
+  const changed = (['sessionId', 'cwd', 'branch', 'model', 'isSubagent'] as const).filter(
+    (key) => told[key] !== undefined && told[key] !== context[key],
+  );
+  for (const key of changed) Object.assign(context, { [key]: told[key] });
+  return changed.length > 0;
+}
+
+function newestFirst(transcripts: ListedTranscript[]): ListedTranscript[] {
+  return transcripts.sort((a, b) => b.modifiedMs - a.modifiedMs);
+}
