@@ -1,9 +1,13 @@
 import { type EntryJson, entryToJson } from '../entry/entry.ts';
-import { type FilterOptions, resolveFilter } from '../journal/filter.ts';
+import { type FileChanges, findFileChanges } from '../journal/changed-files.ts';
+import { type Filter, type FilterOptions, resolveFilter } from '../journal/filter.ts';
 import { readJournal } from '../journal/read.ts';
 import { type Hit, searchEntries } from '../journal/search/search.ts';
 import type { Store } from '../journal/store.ts';
+import type { View } from '../journal/view.ts';
 import { findRepository } from '../system/repository.ts';
+import { oneLine } from '../system/text.ts';
+import { foldTasks } from '../tasks/fold.ts';
 
 const DEFAULT_LIMIT = 20;
 
@@ -11,13 +15,34 @@ export interface SearchOptions extends FilterOptions {
   literal?: boolean;
 }
 
-/** Best first; the current project ranks higher. */
-export function search(store: Store, query: string, options: SearchOptions = {}): Promise<Hit[]> {
-  const filter = resolveFilter(store.env, options, DEFAULT_LIMIT);
-  const favoured = findRepository(store.env.cwd);
-  return readJournal(store, (view) => searchEntries(view, { query, filter, literal: options.literal, favoured }));
+export interface Found extends Hit {
+  changes?: FileChanges;
 }
 
-export function hitToJson({ entry, passage }: Hit): EntryJson {
-  return { ...entryToJson(entry), passage };
+/** Best first; the current project ranks higher. */
+export async function search(store: Store, query: string, options: SearchOptions = {}): Promise<Found[]> {
+  const { env } = store;
+  const filter = resolveFilter(env, options, DEFAULT_LIMIT);
+  const request = { query, filter, literal: options.literal, favoured: findRepository(env.cwd), now: env.now() };
+  const hits = await readJournal(store, (view) =>
+    searchEntries(view, { ...request, openTasks: (within) => openTasks(view, within) }),
+  );
+  const changes = await findFileChanges(
+    env,
+    hits.map(({ entry }) => entry),
+  );
+  return hits.map((hit) => ({ ...hit, changes: changes.get(hit.entry.id) }));
+}
+
+export function hitToJson({ entry, passage, changes }: Found): EntryJson {
+  return { ...entryToJson(entry), passage, ...changes };
+}
+
+/** The passage, unless it only repeats the summary. */
+export function extraPassage({ entry, passage }: Hit): string {
+  return passage === oneLine(entry.summary) ? '' : passage;
+}
+
+function openTasks(view: View, { projects, task }: Filter): string[] {
+  return foldTasks(view, { projects, task }).flatMap(({ status, opening }) => (status === 'open' && opening) || []);
 }

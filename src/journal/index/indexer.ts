@@ -8,7 +8,7 @@ import type { Database } from '../../system/sqlite.ts';
 import { entryPath, fileStamp, readEntryText } from '../folder.ts';
 import { addWords, removeWords } from '../search/words-table.ts';
 import { writeMeta } from './schema.ts';
-import { decodeEntry, encodeEntry } from './stored-entry.ts';
+import { encodeEntry } from './stored-entry.ts';
 
 /** Makes the index agree with these files, whether they are new, changed or gone. */
 export function indexFiles(db: Database, folder: string, ids: string[]): void {
@@ -97,8 +97,7 @@ function addLinks(db: Database, n: number, entry: Entry): void {
 }
 
 function removeFile(db: Database, n: number): void {
-  const stored = db.get<{ json: string }>('SELECT json FROM texts WHERE n = ?', n);
-  if (stored) removeWords(db, n, decodeEntry(stored.json));
+  removeWords(db, n);
   for (const table of ['files', 'entries', 'texts', 'links', 'labels', 'boxes'])
     db.run(`DELETE FROM ${table} WHERE n = ?`, n);
 }

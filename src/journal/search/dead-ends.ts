@@ -18,7 +18,7 @@ const FAILED = String.raw`\b(?:(?:did|does|would|wo)(?: not|n['’]t) (?:work|he
 
 /** "Rejected" is also what servers do to requests, so the word alone is not enough. */
 const VERDICT = pattern(
-  String.raw`^(?:also |we |i )?${GAVE_UP}(?! (?:\w+ )?(?:requests?|promises?|payments?|carts?|uploads?|rows?|messages?|jobs?|orders?) (?:are|is|were|now|get|go)\b)`,
+  String.raw`^(?:also |we |i )?${GAVE_UP}(?! (?:\w+ )?\w+s (?:are|were|will|now|get|go)\b)`,
   String.raw`\b(?:we|i)(?: have| had| also)? ${GAVE_UP}`,
   String.raw`\b(?:was|were|is|are|been) (?:ruled out|abandoned (?:because|as|for|in)|rejected (?:for now|in favou?r|as too)|a dead.end)`,
   String.raw`\b(?:idea|approach|option|alternative|design|plan)\b.{0,80}\b(?:was|were|been) (?:rejected|abandoned|discarded)`,
@@ -29,7 +29,7 @@ const IS_WEIGHED = pattern(WEIGHED);
 const TURNED_DOWN = pattern(String.raw`\b${GAVE_UP}`, String.raw`\bruled (?:it|that) out`, FAILED);
 const BUT = /\bbut\b(?!.*\b(?:kept|works|worked|fine)\b)/i;
 const NAMES_NOTHING = pattern(
-  String.raw`^(?:(?:but|it|this|that|we|i|was|is|the|idea|approach|option) )*(?:${GAVE_UP}|ruled (?:it|that) out|(?:a )?dead.end)(?: it| this| that)?(?: ?[:.,;(—–-]| for now| because| as | since| due| in favou?r|$)`,
+  `^(?:(?:but|it|this|that|we|i|was|is|the|idea|approach|option) )*(?:${GAVE_UP}|ruled (?:it|that) out|(?:a )?dead.end)(?: it| this| that)?(?: ?[:.,;(—–-]| for now| because| as | since| due| in favou?r|$)`,
 );
 const HEADING = /^#+ |^[^.!?]{1,40}:$/;
 const DEAD_END_HEADING =

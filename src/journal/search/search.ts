@@ -1,22 +1,20 @@
 import type { Entry } from '../../entry/entry.ts';
 import { DaybookError } from '../../system/errors.ts';
-import { clip, oneLine } from '../../system/text.ts';
+import { clip } from '../../system/text.ts';
 import type { Filter, ProjectRef } from '../filter.ts';
-import { filterCondition, projectCondition } from '../index/conditions.ts';
-import type { View } from '../view.ts';
-import { tokenize } from './tokens.ts';
+import { follow, type View } from '../view.ts';
+import { listForQuestion } from './listing.ts';
+import { findLiterally } from './literal.ts';
+import { bestPassage } from './passage.ts';
+import { type Question, readQuestion } from './question.ts';
+import { rankEntries } from './rank.ts';
+import { weighTerms } from './weights.ts';
 
 export const QUERY_LIMIT = 10_000;
 
-const STOP_WORDS = new Set(
-  tokenize(
-    'a an and are as at be by did do does for from how i in is it of on or that the this to was we were what when why with',
-  ),
-);
-
 export interface Hit {
   entry: Entry;
-  /** The part of the entry that matched. */
+  /** The part of the body that matched or, when none did, the summary. */
   passage: string;
 }
 
@@ -27,6 +25,10 @@ export interface SearchRequest {
   literal?: boolean;
   /** The project whose entries rank higher. */
   favoured?: ProjectRef;
+  /** What "last week" is counted from. */
+  now?: Date;
+  /** The IDs of the entries that opened unfinished tasks, which the journal itself cannot tell. */
+  openTasks?(filter: Filter): string[];
 }
 
 /** Best first. Any string is a valid query, and any of its words may match. */
@@ -38,42 +40,61 @@ export function searchEntries(view: View, request: SearchRequest): Hit[] {
       'Search for its key words.',
     );
   }
-  return request.literal ? searchLiterally(view, request) : searchWords(view, request);
+  const { offset = 0, limit = Number.POSITIVE_INFINITY } = request.filter;
+  const count = offset + limit;
+  return withSuccessorsFirst(view, findHits(view, request, count)).slice(offset, count);
 }
 
-function searchWords(view: View, { query, filter, favoured }: SearchRequest): Hit[] {
-  const words = [...new Set(tokenize(query))];
-  const terms = words.every((word) => STOP_WORDS.has(word)) ? words : words.filter((word) => !STOP_WORDS.has(word));
-  if (terms.length === 0) return [];
-  const where = filterCondition(filter);
-  const here = favoured ? projectCondition(favoured) : { sql: 'FALSE', values: [] };
-  const rows = view.db.all<{ id: string }>(
-    `SELECT e.id FROM words CROSS JOIN entries e ON e.n = words.rowid WHERE words MATCH ? AND ${where.sql}
-     ORDER BY bm25(words, 2, 1, 1) * iif(${here.sql}, 1.3, 1), e.id DESC LIMIT ? OFFSET ?`,
-    ...[
-      terms.map((term) => `"${term}"`).join(' OR '),
-      ...where.values,
-      ...here.values,
-      filter.limit ?? -1,
-      filter.offset ?? 0,
-    ],
+function findHits(view: View, request: SearchRequest, count: number): Hit[] {
+  const { query, filter, literal, now = new Date() } = request;
+  if (literal) return findLiterally(view, query, filter, count);
+  const question = readQuestion(query, now);
+  // Such as `=>`, or an emoji.
+  if (question.terms.length === 0) return query.trim() ? findLiterally(view, query.trim(), filter, count) : [];
+  if (question.hasTopic) return findByWords(view, question, request, count);
+
+  const listed = listForQuestion(view, question, request, count);
+  // One word, even "yesterday", may have been copied from an entry.
+  if (!/\S\s+\S/.test(query)) return [...findByWords(view, question, request, count), ...listed];
+  // A journal without types still has its decisions in words.
+  const isInWords = listed.length === 0 && !question.period && question.kind !== 'unfinished';
+  return isInWords ? findByWords(view, question, request, count) : listed;
+}
+
+function findByWords(view: View, question: Question, { filter, favoured }: SearchRequest, count: number): Hit[] {
+  const terms = weighTerms(view.db, question);
+  const ids = rankEntries(view, { question, terms, filter, favoured }, count).slice(0, count);
+  const load = (wanted: string[]): Entry[] => view.find({ ...filter, ids: wanted, limit: undefined, offset: 0 });
+  const found = new Map(load(ids).map((entry) => [entry.id, entry]));
+  const entries = ids.flatMap((id) => found.get(id) ?? []);
+  // What replaced a match answers the question too, in whatever words. Only a quoted phrase rules it out.
+  const successors = question.phrases ? [] : entries.flatMap((entry) => successorsOf(view, entry));
+  const weights = new Map(terms.map(({ term, weight }) => [term, weight]));
+  return [...entries, ...(successors.length > 0 ? load(successors) : [])].map((entry) => ({
+    entry,
+    passage: bestPassage(entry, weights),
+  }));
+}
+
+/** Each entry once, and never above one that superseded or corrected it. */
+function withSuccessorsFirst(view: View, hits: Hit[]): Hit[] {
+  const waiting = new Map(hits.toReversed().map((hit) => [hit.entry.id, hit]));
+  const ordered: Hit[] = [];
+  const place = (id: string): void => {
+    const hit = waiting.get(id);
+    if (!hit) return;
+    waiting.delete(id);
+    successorsOf(view, hit.entry).forEach(place);
+    ordered.push(hit);
+  };
+  for (const { entry } of hits) place(entry.id);
+  return ordered;
+}
+
+/** The last word on an entry, and the entry that it names as its successor. */
+function successorsOf(view: View, entry: Entry): string[] {
+  const last = (['supersedes', 'corrects'] as const).map((kind) => follow(view, entry, kind)?.id);
+  return [...last, entry.superseded_by, entry.corrected_by].filter(
+    (id): id is string => id !== undefined && id !== entry.id,
   );
-  const matches = (line: string): boolean => tokenize(line).some((term) => terms.includes(term));
-  return rows.flatMap(({ id }) => view.get(id) ?? []).map((entry) => ({ entry, passage: passageOf(entry, matches) }));
-}
-
-function searchLiterally(view: View, { query, filter }: SearchRequest): Hit[] {
-  const fold = (text: string): string => text.replace(/\r?\n/g, ' ').toLowerCase();
-  const matches = (text: string): boolean => fold(text).includes(fold(query));
-  const { offset = 0, limit = Number.POSITIVE_INFINITY } = filter;
-  const hits: Hit[] = [];
-  for (const entry of view.iterate(filter)) {
-    if (hits.length >= offset + limit) break;
-    if (matches(entry.summary) || matches(entry.body)) hits.push({ entry, passage: passageOf(entry, matches) });
-  }
-  return hits.slice(offset);
-}
-
-function passageOf(entry: Entry, matches: (line: string) => boolean): string {
-  return clip(oneLine(entry.body.split('\n').find(matches) ?? ''), 200);
 }

@@ -1,10 +1,12 @@
 import * as z from 'zod';
 import { entryLine } from '../../entry/display.ts';
 import { frame } from '../../entry/frame.ts';
+import { describeFileChanges } from '../../journal/changed-files.ts';
 import { listEntries } from '../../operations/list.ts';
-import { hitToJson, search } from '../../operations/search.ts';
+import { extraPassage, type Found, hitToJson, search } from '../../operations/search.ts';
 import { defineTool } from '../../operations/tool.ts';
 import { findRepository } from '../../system/repository.ts';
+import { oneLine } from '../../system/text.ts';
 import { oneOrMore } from './fields.ts';
 
 const text = z.string().optional();
@@ -37,13 +39,21 @@ export const searchTool = defineTool({
   }),
   async run(store, { query, limit = 10, project, ...filters }) {
     const options = { ...filters, limit, project: project ?? (findRepository(store.env.cwd) ? '.' : '*') };
-    const hits = query?.trim()
+    const hits: Found[] = query?.trim()
       ? await search(store, query, options)
       : (await listEntries(store, options)).reverse().map((entry) => ({ entry, passage: '' }));
-    const lines = hits.map(({ entry, passage }) => `- ${entryLine(entry)}${passage && `\n  ${passage}`}`);
+    const lines = hits.map((hit) => describeHit(hit, project === undefined ? undefined : hit.entry.project));
     return {
-      text: lines.length > 0 ? frame(lines.join('\n')) : 'No entry matches.',
+      text:
+        lines.length > 0
+          ? frame(lines.join('\n'))
+          : `No entry matches.${options.project === '.' ? ' This project was searched; project "*" covers all.' : ''}`,
       data: { entries: hits.map(hitToJson) },
     };
   },
 });
+
+function describeHit(hit: Found, project: string | undefined): string {
+  const line = [entryLine(hit.entry), describeFileChanges(hit.changes), project && `(${oneLine(project)})`];
+  return [`- ${line.filter(Boolean).join(' ')}`, extraPassage(hit)].filter(Boolean).join('\n  ');
+}

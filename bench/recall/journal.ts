@@ -1,0 +1,29 @@
+import { mkdtempSync } from 'node:fs';
+import { join } from 'node:path';
+import { summaryAndBody } from '../../src/entry/display.ts';
+import { attribute } from '../../src/journal/attribution.ts';
+import type { Store } from '../../src/journal/store.ts';
+import { placeEntry } from '../../src/journal/write.ts';
+import { openStore } from '../../src/operations/open-store.ts';
+import { processEnvironment } from '../../src/system/environment.ts';
+import type { Doc } from './collections.ts';
+
+export interface BenchJournal {
+  store: Store;
+  /** The record that each entry's ID stands for. */
+  docOf: Map<string, string>;
+}
+
+/** A journal of these records in a home of its own, made through the write path. They are notes unless `rejections` names them. */
+export function buildJournal(scratch: string, docs: Doc[], rejections = new Set<string>()): BenchJournal {
+  const home = mkdtempSync(join(scratch, 'home-'));
+  const store = openStore(processEnvironment({ vars: { HOME: home }, cwd: home }), { source: 'bench' });
+  const fields = attribute(store);
+  const docOf = new Map<string, string>();
+  for (const { id, date, text } of docs) {
+    const type = rejections.has(id) ? 'rejection' : 'note';
+    const draft = { ...fields, ...summaryAndBody(text), type, time: new Date(date), origin: id } as const;
+    docOf.set(placeEntry(store, draft, { durable: false }).entry.id, id);
+  }
+  return { store, docOf };
+}
