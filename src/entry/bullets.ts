@@ -11,6 +11,9 @@ export interface BulletStyle {
 }
 
 const EVIDENCE_CHARACTERS = 200;
+/** Those of a heading, a quotation or a code fence, which would swallow the line. */
+const BLOCK_MARKS = /^[ \t]*(?:#+ |>|```.*|~~~.*)/gm;
+const UNTICKED_BOX = /^[ \t]*(?:[-*+]|\d+[.)])[ \t]+\[ \].*/gm;
 
 /** An entry whose text is already corrected, as an item of a Markdown list. Stored text cannot leave the item. */
 export function entryBullet(entry: Entry, style: BulletStyle): string {
@@ -26,10 +29,12 @@ export function summaryLine(entry: Entry, { hasIds }: BulletStyle): string {
   return `${labelledSummary({ ...entry, corrected_by: undefined })}${aside && ` (${aside})`}`;
 }
 
-function excerpt({ body }: Entry, maxBytes: number): string[] {
-  // The marks of a heading, a quotation or a code fence would swallow the line.
-  const text = oneLine(body.slice(0, 4 * maxBytes).replace(/^\s*(?:#+ |>|```.*|~~~.*)/gm, ''));
-  return text === '' ? [] : [clipBytes(text, maxBytes)];
+function excerpt({ type, summary, body }: Entry, maxBytes: number): string[] {
+  const start = body.slice(0, 8 * maxBytes).replace(BLOCK_MARKS, '');
+  // A note's boxes are listed where it is known whether they are still open.
+  const text = oneLine(type === 'note' ? start.replace(UNTICKED_BOX, '') : start);
+  const rest = text.startsWith(`${summary} `) || text === summary ? text.slice(summary.length + 1) : text;
+  return rest === '' ? [] : [clipBytes(rest, maxBytes)];
 }
 
 /** What went wrong comes first, so that it is never the part that is left out. */

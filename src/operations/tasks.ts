@@ -14,8 +14,9 @@ import { DaybookError } from '../system/errors.ts';
 import { findRepository } from '../system/repository.ts';
 import { DAY_MS, HOUR_MS } from '../system/time.ts';
 import { requireTask } from '../tasks/find.ts';
-import { type PackMode, packTask, requireMode } from '../tasks/pack.ts';
+import { LAYOUTS, type PackMode, packTask, requireMode } from '../tasks/pack.ts';
 import { listTasks, type Task } from '../tasks/task.ts';
+import { describePullRequest } from './pull-request.ts';
 
 export interface TaskListOptions extends FilterOptions {
   /** `open`, `closed` or, by default, `all`. */
@@ -68,9 +69,13 @@ export function readPack(store: Store, reference: string, options: ReadOptions =
 
 export function packOf({ env }: Store, view: View, task: Task, options: ReadOptions): Pack {
   const mode = requireMode(options.mode);
+  const { isFramed } = options;
   const repository = findRepository(env.cwd);
   const root = repository && isSameProject(repository, task) ? repository.root : undefined;
-  const { text, omitted } = packTask(view, task, { mode, root, now: env.now(), isFramed: options.isFramed });
+  const { text, omitted } =
+    mode === 'pr'
+      ? describePullRequest(view, task, { ...LAYOUTS.pr, isFramed })
+      : packTask(view, task, { mode, root, now: env.now(), isFramed });
   const { id, title, status, project, updated } = task;
   return { kind: 'task', id, title, status, project, updated, mode, text, omitted };
 }

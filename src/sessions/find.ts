@@ -14,9 +14,8 @@ const SHORTEST_PREFIX = 8;
 export function requireSession(view: View, reference: string, here: ProjectRef = {}): Session {
   const session = findSession(view, reference, here);
   if (session) return session;
-  const newest = listSessions(view, { limit: NEWEST_COMPARED });
-  const near = nearMatches(reference, newest, ({ id, name = id }) => [id, id.slice(0, reference.length), name]);
-  const remedy = near.length > 0 ? `Did you mean:${listed(near)}` : '`daybook session list` shows them.';
+  const near = nearSessions(view, reference);
+  const remedy = near ? `Did you mean:${near}` : '`daybook session list` shows them.';
   throw new DaybookError('not-found', `There is no session "${clip(reference, 80)}".`, remedy);
 }
 
@@ -52,6 +51,13 @@ export function findSession(view: View, reference: string, here: ProjectRef = {}
 /** The newest handoff that matches, such as `{ ...hereFilter(env), branch }`. */
 export function latestHandoff(view: View, filter: Filter): Entry | undefined {
   return view.find({ ...filter, types: ['handoff'], limit: 1 })[0];
+}
+
+/** A line for each session with an ID or name like that. */
+export function nearSessions(view: View, reference: string): string {
+  const newest = listSessions(view, { limit: NEWEST_COMPARED });
+  const length = Math.max(reference.length, SHORTEST_PREFIX);
+  return listed(nearMatches(reference, newest, ({ id, name = id }) => [id, id.slice(0, length), name]));
 }
 
 function listed(sessions: Session[]): string {

@@ -1,5 +1,6 @@
-import { quote } from 'shell-quote';
-import { type AgentName, agentOfField } from '../agents/agent.ts';
+import { agentOfField } from '../agents/agent.ts';
+import { quoteWords } from '../agents/shell-line.ts';
+import { resumeCommand } from '../agents/transcripts.ts';
 import type { Entry } from '../entry/entry.ts';
 import { entryTimeMs, formatDate } from '../entry/id.ts';
 import { type Filter, type ProjectRef, projectOf } from '../journal/filter.ts';
@@ -36,13 +37,6 @@ interface Activity {
   last: string;
 }
 
-const RESUME_COMMANDS: Record<AgentName, string[]> = {
-  claude: ['claude', '--resume'],
-  codex: ['codex', 'resume'],
-  gemini: ['gemini', '--resume'],
-  opencode: ['opencode', '--session'],
-};
-
 /** The most recently active first. Text is loaded only for the page that is asked for. */
 export function listSessions(view: View, filter: SessionFilter = {}): Session[] {
   const { archived, limit = Number.POSITIVE_INFINITY, offset = 0 } = filter;
@@ -74,12 +68,6 @@ export function sessionEntries(view: View, id: string, filter: Filter = {}): Ent
   return view.find({ ...filter, ids: entryIds(view, id) }).reverse();
 }
 
-/** The client's own command where the ID is the client's, and otherwise Daybook's. */
-export function resumeCommand(id: string, agent: string | undefined): string {
-  const client = agentOfField(agent);
-  return quote([...(client ? RESUME_COMMANDS[client] : ['daybook', 'resume']), id]);
-}
-
 /** The filter `session` would also take in another session that has this ID for its name. */
 function entryIds(view: View, id: string): string[] {
   return view.db.all<{ id: string }>('SELECT id FROM entries WHERE session = ?', id).map((row) => row.id);
@@ -87,6 +75,8 @@ function entryIds(view: View, id: string): string[] {
 
 /** The first entry says whose session it is, since later ones may come from a supervisor. */
 function describeSession(row: Activity, marks?: SessionMarks, first?: Entry, last?: Entry): Session {
+  const client = agentOfField(first?.agent);
+  // No client knows a session that `append` started, or that another tool numbered.
   const isClientsId = first?.session_name !== row.id && (!first?.origin || /^([\da-f]{8}-|ses_)/.test(row.id));
   return {
     id: row.id,
@@ -100,6 +90,6 @@ function describeSession(row: Activity, marks?: SessionMarks, first?: Entry, las
     updated: formatDate(entryTimeMs({ id: row.last })),
     entries: row.entries,
     archived: marks?.archived ?? false,
-    resume: resumeCommand(row.id, isClientsId ? first?.agent : undefined),
+    resume: client && isClientsId ? resumeCommand(client, row.id) : `daybook resume ${quoteWords([row.id])}`,
   };
 }

@@ -1,3 +1,5 @@
+import { clipBytes } from './text.ts';
+
 export interface BudgetItem {
   /** One or more whole lines. */
   text: string;
@@ -15,7 +17,7 @@ export interface BudgetSection {
 
 export interface BudgetPlan {
   maxBytes: number;
-  /** Always printed, so the caller keeps them short. */
+  /** Always printed. The head is cut only when it could not fit even with no item. */
   head?: string;
   foot?: string;
   sections: BudgetSection[];
@@ -42,7 +44,9 @@ export function fitToBudget(plan: BudgetPlan): Fitted {
     const lines = items.filter((item) => kept.has(item)).map(({ text }) => text);
     return lines.length > 0 && heading ? [heading, ...lines].join('\n') : lines.join('\n');
   });
-  const blocks = [plan.head, ...sections, omitted > 0 && plan.describeOmitted(omitted), plan.foot];
+  const rest = [...sections, omitted > 0 ? plan.describeOmitted(omitted) : '', plan.foot];
+  const headBytes = rest.reduce((left, block) => left - blockBytes(block), plan.maxBytes);
+  const blocks = [clipBytes(plan.head ?? '', headBytes), ...rest];
   return { text: blocks.filter(Boolean).join('\n\n'), kept: kept.size, omitted };
 }
 

@@ -12,14 +12,11 @@ const CANDIDATES_SHOWN = 5;
 export function requireTask(view: View, reference: string, here: ProjectRef = {}): Task {
   const task = findTask(view, reference, here);
   if (task) return task;
-  const all = listTasks(view);
-  const words = reference.trim().toLowerCase();
-  const titled = all.filter(({ id, title }) => words !== '' && `${id} ${title}`.toLowerCase().includes(words));
-  const near = [...new Set([...nearMatches(reference, all, ({ id, title }) => [id, title]), ...titled])];
-  const open = all.filter((each) => each.status === 'open' && isSameProject(each, here));
+  const near = nearTasks(view, reference);
+  const open = listed(listTasks(view, { projects: [here], status: 'open', limit: CANDIDATES_SHOWN }));
   const remedy =
-    (near.length > 0 && `Did you mean:${listed(near)}`) ||
-    (open.length > 0 && `The open tasks here are:${listed(open)}`) ||
+    (near && `Did you mean:${near}`) ||
+    (open && `The open tasks here are:${open}`) ||
     'Start one with `daybook task create`, or see `daybook task list`.';
   throw new DaybookError('not-found', `There is no task "${clip(reference, 80)}".`, remedy);
 }
@@ -36,6 +33,14 @@ export function findTask(view: View, reference: string, here: ProjectRef = {}): 
     `Several projects have a task "${reference}".`,
     `Run this in one of them, or name it with --project:${listed(tasks)}`,
   );
+}
+
+/** A line for each task with an ID or title like that. */
+export function nearTasks(view: View, reference: string): string {
+  const all = listTasks(view);
+  const words = reference.trim().toLowerCase();
+  const titled = all.filter(({ id, title }) => words !== '' && `${id} ${title}`.toLowerCase().includes(words));
+  return listed([...new Set([...nearMatches(reference, all, ({ id, title }) => [id, title]), ...titled])]);
 }
 
 function listed(tasks: Task[]): string {

@@ -58,7 +58,7 @@ function foldTask(rows: (Activity | LifeEvent)[]): TaskState | undefined {
     entries: activity.reduce((sum, { entries }) => sum + entries, 0),
     first: activity.map(({ first }) => first).sort()[0] ?? latest.first,
     last: latest.last,
-    opening: events('open').sort(compareIds)[0]?.id,
+    opening: standing(events('open'))[0]?.id,
     renames: standing(events('rename')).map(({ id }) => id),
     turns: turns.map(({ id }) => id),
   };

@@ -18,7 +18,6 @@ import { DaybookError } from '../system/errors.ts';
 import { clipBytes, countOf, oneLine } from '../system/text.ts';
 import { formatAge, localDay } from '../system/time.ts';
 import { codeLines } from './code.ts';
-import { describePullRequest } from './pull-request.ts';
 import { type Task, taskFilter } from './task.ts';
 
 export const PACK_MODES = ['compact', 'full', 'pr'] as const;
@@ -32,7 +31,7 @@ export const LAYOUTS: Record<PackMode, Layout> = {
 };
 
 export interface PackOptions extends Partial<Pick<Layout, 'maxBytes' | 'isFramed'>> {
-  mode?: PackMode;
+  mode?: Exclude<PackMode, 'pr'>;
   now?: Date;
   /** The task's checkout, where files that have gone are to be marked. */
   root?: string;
@@ -45,7 +44,6 @@ const REPEATED = /^(open|close|redirect|decision|rejection|constraint|finding|hy
 export function packTask(view: View, task: Task, options: PackOptions = {}): Fitted {
   const { mode = 'compact', maxBytes = LAYOUTS[mode].maxBytes, isFramed, now = new Date(), root } = options;
   const layout = { ...LAYOUTS[mode], maxBytes, isFramed };
-  if (mode === 'pr') return describePullRequest(view, task, layout);
   const filter = taskFilter(task);
   const typed = (heading: string, types: EntryType[], rank: Rank, keeps = (_: Entry) => true): BudgetSection => {
     const { entries, unlisted } = findStanding(view, { ...filter, types }, layout);

@@ -5,7 +5,7 @@ import { filterCondition } from '../journal/index/conditions.ts';
 import { corrected, type View } from '../journal/view.ts';
 import { foldTasks, type TaskState, type TaskStatus } from './fold.ts';
 
-export const UNTITLED = '(untitled)';
+const UNTITLED = '(untitled)';
 
 /** A task as JSON shows it. */
 export interface Task extends ProjectRef {
@@ -42,14 +42,15 @@ export function listTasks(view: View, filter: TaskFilter = {}): Task[] {
 }
 
 export function describeTasks(view: View, states: TaskState[]): Task[] {
-  const ids = states.flatMap(({ opening, renames, turns }) =>
-    [opening ?? [], renames.slice(-1), turns.slice(-1)].flat(),
-  );
+  const partsOf = ({ opening, renames, turns, first }: TaskState): (string | undefined)[] => [
+    opening,
+    renames.at(-1) ?? opening ?? first,
+    turns.at(-1),
+  ];
+  const ids = states.flatMap(partsOf).filter((id) => id !== undefined);
   const entries = new Map(view.find({ ids, includeHidden: true }).map((entry) => [entry.id, corrected(view, entry)]));
   return states.map((state) => {
-    const [opening, naming, turn] = [state.opening, state.renames.at(-1) ?? state.opening, state.turns.at(-1)].map(
-      (id) => entries.get(id ?? ''),
-    );
+    const [opening, naming, turn] = partsOf(state).map((id) => entries.get(id ?? ''));
     return {
       id: state.id,
       title: (naming && titleOf(naming)) || UNTITLED,
@@ -69,7 +70,9 @@ export function taskFilter(task: ProjectRef & { id: string }): Filter {
   return { task: task.id, projects: [projectOf(task)] };
 }
 
-function titleOf(entry: Entry): string {
+/** A task that was never opened goes by its first entry, for as long as that stands. */
+function titleOf(entry: Entry): string | undefined {
+  if (entry.type !== 'open' && entry.type !== 'rename') return entry.superseded_by ? undefined : entry.summary;
   return (!entry.corrected_by && extraText(entry, 'title')) || entry.summary;
 }
 

@@ -1,2 +1,124 @@
-// PLACEHOLDER
-export function register(): void {}
+import type { Command } from 'commander';
+import { summaryAndBody } from '../../entry/display.ts';
+import type { FilterOptions } from '../../journal/filter.ts';
+import type { Store } from '../../journal/store.ts';
+import type { HandoffOptions } from '../../operations/handoffs.ts';
+import { findSessions, readSession, type SessionListOptions } from '../../operations/sessions.ts';
+import type { Session } from '../../sessions/session.ts';
+import { reportFailure } from '../../system/failures.ts';
+import { oneLine } from '../../system/text.ts';
+import { formatAge } from '../../system/time.ts';
+import type { Cli } from '../cli.ts';
+import { readPipedText } from '../input.ts';
+import {
+  type JsonFlag,
+  toWriteOptions,
+  type WriteFlags,
+  withExamples,
+  withFilters,
+  withJson,
+  withWriteFlags,
+} from '../options.ts';
+import { printTable } from '../table.ts';
+import { note, printJson, printResult } from '../terminal.ts';
+
+const OWN_OR_LATEST = "by default the calling agent's, or else the last that worked here";
+
+export function register(program: Command, cli: Cli): void {
+  const session = program.command('session').description('what each session did, and where it stopped');
+  withExamples(
+    session,
+    'daybook session list --project .',
+    'daybook session append auth-fix "Approved the migration." --source supervisor',
+    'daybook session show auth-fix --markdown > auth-fix.md',
+    'daybook session handoff latest',
+  );
+  const changes = (): Promise<typeof import('../../operations/change-session.ts')> =>
+    import('../../operations/change-session.ts');
+
+  withFilters(withJson(session.command('list', { isDefault: true })))
+    .description('the sessions, the most recently active first (the default)')
+    .option('--source <tag>', 'with an entry from that source')
+    .option('--archived', 'the archived ones; --all gives both kinds')
+    .action((flags: SessionListOptions & JsonFlag) => list(cli.store(), flags));
+
+  withFilters(withJson(session.command('show')))
+    .description("a session's entries, oldest first; with --limit, the last so many")
+    .argument('[session]', `an ID or name; ${OWN_OR_LATEST}`)
+    .option('--source <tag>', 'only the entries from that source')
+    .option('--markdown', 'one document, with frontmatter that Obsidian reads')
+    .action(async (reference: string | undefined, flags: FilterOptions & JsonFlag) => {
+      const { printSession } = await import('../session-log.ts');
+      printSession(flags, await readSession(cli.store(), reference, flags));
+    });
+
+  withWriteFlags(withJson(session.command('append')))
+    .description('add an entry to a session; the first one starts it')
+    .argument('<session>', 'an ID or name')
+    .argument('[text...]', 'Markdown of any length (default: what is piped in)')
+    .option('--type <type>', 'note (the default), decision, rejection, …')
+    .action(async (reference: string, words: string[], flags: WriteFlags & JsonFlag) => {
+      const text = words.length > 0 ? words.join(' ') : ((await readPipedText()) ?? '');
+      const options = { ...toWriteOptions(flags), ...summaryAndBody(text) };
+      const appended = await (await changes()).appendToSession(cli.store(), reference, options);
+      for (const notice of appended.notices) note(notice);
+      (await import('../written.ts')).printWritten(flags, appended);
+    });
+
+  withJson(session.command('rename <session> <name>'))
+    .description('give a session a name, which then serves wherever its ID does')
+    .action(async (reference: string, name: string, flags: JsonFlag) => {
+      printChanged(flags, await (await changes()).renameSession(cli.store(), reference, name));
+    });
+
+  withJson(session.command('handoff'))
+    .description('where a session stopped, also if it was killed; reading it changes nothing')
+    .argument('[session]', `an ID, a name or "latest"; ${OWN_OR_LATEST}`)
+    .option('--mode <mode>', 'full (10 KB, the default) or compact (2 KB)')
+    .option('--save', 'also write it to the journal, if anything was done since the last one')
+    .option('--source <tag>', 'where the saved entry comes from (default: cli)')
+    .action((reference: string | undefined, flags: HandoffOptions & JsonFlag) =>
+      handoff(cli.store(), reference, flags),
+    );
+
+  withJson(session.command('archive <session>'))
+    .description('take a session off the list; its entries stay searchable')
+    .option('--undo', 'put it back')
+    .action(async (reference: string, flags: JsonFlag & { undo?: boolean }) => {
+      printChanged(flags, await (await changes()).archiveSession(cli.store(), reference, !flags.undo));
+    });
+}
+
+async function list(store: Store, flags: SessionListOptions & JsonFlag): Promise<void> {
+  const sessions = await findSessions(store, flags);
+  if (flags.json) return printJson(sessions);
+  if (sessions.length === 0) note('No session matches.');
+  const now = store.env.now();
+  await printTable(
+    sessions.map(({ id, name, agent, project, host, updated, archived, resume }) => [
+      name ?? id,
+      agent,
+      project,
+      host,
+      `${formatAge(Date.parse(updated), now)} ago${archived ? ', archived' : ''}`,
+      resume,
+    ]),
+    ['yellow', 'plain', 'cyan', 'dim', 'dim'],
+  );
+}
+
+async function handoff(store: Store, reference: string | undefined, flags: HandoffOptions & JsonFlag): Promise<void> {
+  const { readHandoff } = await import('../../operations/handoffs.ts');
+  const found = await readHandoff(store, reference, flags).catch((error) => {
+    // A hook that had no time started this, and nobody is watching.
+    if (flags.source === 'hook') reportFailure(store.env, 'handoff', error);
+    throw error;
+  });
+  printResult(flags, found, () => found.text);
+  if (flags.save) note(found.entry ? `Saved as ${found.entry}.` : 'There is nothing to save.');
+}
+
+function printChanged(flags: JsonFlag, session: Session): void {
+  const { id, name, archived } = session;
+  printResult(flags, session, () => oneLine([id, name !== id ? name : '', archived ? '[archived]' : ''].join(' ')));
+}

@@ -1,7 +1,9 @@
 import * as z from 'zod';
-import { entryToJson } from '../../entry/entry.ts';
+import { type Entry, entryToJson } from '../../entry/entry.ts';
+import { defuse } from '../../entry/frame.ts';
 import { shortId } from '../../entry/id.ts';
 import { redactionNotice } from '../../journal/write.ts';
+import { appendToSession } from '../../operations/change-session.ts';
 import { record } from '../../operations/record.ts';
 import { defineTool } from '../../operations/tool.ts';
 import { oneOrMore } from './fields.ts';
@@ -10,7 +12,7 @@ export const recordTool = defineTool({
   name: 'record',
   title: 'Record an entry',
   description:
-    'Write a journal entry when you decide something, rule an approach out, learn something surprising or reach a milestone. Type "open" starts a task and "close" ends one. Project, session, branch and commit are filled in.',
+    'Write a journal entry when you decide something, rule an approach out, learn something surprising or reach a milestone. Type "open" starts a task (summary: its title; body: its goal) and "close" ends one (summary: the outcome). Project, session, branch and commit are filled in.',
   isReadOnly: false,
   input: z.object({
     summary: z
@@ -21,7 +23,7 @@ export const recordTool = defineTool({
       .string()
       .optional()
       .describe(
-        'note (default), decision, rejection, constraint, finding, hypothesis, evidence, correction, diary, open, close, reopen, redirect',
+        'note (default), decision, rejection, constraint, finding, hypothesis, evidence, correction, diary, open, close, reopen, rename, redirect',
       ),
     task: z.string().optional().describe('Default: the task that this session last opened or resumed.'),
     session: z.string().optional().describe('Only to append to another session: its ID or name.'),
@@ -32,9 +34,21 @@ export const recordTool = defineTool({
     resolves: oneOrMore.optional().describe('Open items that this closes, such as 417k3fq#2.'),
   }),
   async run(store, { session, ...input }) {
-    const written = await record(store, { ...input, sessionId: session });
-    const { entry } = written;
-    const text = [`Recorded ${entry.type} ${shortId(entry.id)}.`, redactionNotice(written)].filter(Boolean).join(' ');
-    return { text, data: { entry: entryToJson(entry) } };
+    const written = session
+      ? await appendToSession(store, session, input)
+      : { ...(await record(store, input)), notices: [] };
+    const { entry, notices } = written;
+    const text = [describe(entry), ...notices, redactionNotice(written)].filter(Boolean).join(' ');
+    return { text: defuse(text), data: { entry: entryToJson(entry) } };
   },
 });
+
+function describe({ id, type, task, session_id: session }: Entry): string {
+  if (type === 'open' || type === 'reopen') {
+    const next = session ? 'What you record now belongs to it.' : 'Give it as "task" when you record.';
+    return `${type === 'open' ? 'Opened' : 'Reopened'} task ${task}. ${next}`;
+  }
+  return type === 'close'
+    ? `Closed task ${task}.`
+    : `Recorded ${type} ${shortId(id)}${task ? ` in task ${task}` : ''}.`;
+}

@@ -1,4 +1,4 @@
-import { findBoxes } from '../entry/boxes.ts';
+import { readCheckpoint } from '../checkpoints/body.ts';
 import { summaryLine } from '../entry/bullets.ts';
 import type { Entry, EntryType } from '../entry/entry.ts';
 import { listOpenItems } from '../journal/open-items.ts';
@@ -14,7 +14,7 @@ import {
 import type { View } from '../journal/view.ts';
 import type { Fitted } from '../system/budget.ts';
 import { clipBytes, countOf, oneLine, printable } from '../system/text.ts';
-import { type Task, taskFilter } from './task.ts';
+import { type Task, taskFilter } from '../tasks/task.ts';
 
 /** A task for a reviewer, who has no journal: what changed, why this way, and what shows that it works. */
 export function describePullRequest(view: View, task: Task, layout: Layout): Fitted {
@@ -49,7 +49,7 @@ export function describePullRequest(view: View, task: Task, layout: Layout): Fit
 }
 
 function changeBullet(entry: Entry, layout: Layout): string {
-  const done = findBoxes(entry.body).filter(({ ticked }) => ticked);
-  const lines = done.map(({ text }) => `  - ${clipBytes(oneLine(text), layout.detailBytes)}`);
+  const done = entry.type === 'checkpoint' ? readCheckpoint(entry).done : [];
+  const lines = done.map((text) => `  - ${clipBytes(oneLine(text), layout.detailBytes)}`);
   return [`- ${summaryLine(entry, layout)}`, ...lines].join('\n');
 }

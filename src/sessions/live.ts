@@ -1,0 +1,78 @@
+import { statSync } from 'node:fs';
+import { hasWork, readActivity } from '../agents/activity.ts';
+import { agentField } from '../agents/agent.ts';
+import type { LiveSession } from '../agents/live-session.ts';
+import { resumeCommand } from '../agents/transcripts.ts';
+import { formatDate } from '../entry/id.ts';
+import { machineFields } from '../journal/attribution.ts';
+import { isSameProject, type ProjectRef, projectOf } from '../journal/filter.ts';
+import { isExcluded, type Store } from '../journal/store.ts';
+import { shortenPath } from '../system/places.ts';
+import { findRepository } from '../system/repository.ts';
+import { listState, stateFile } from '../system/state.ts';
+import { DAY_MS } from '../system/time.ts';
+import type { Session } from './session.ts';
+
+const RECENT_MS = 14 * DAY_MS;
+/** Enough of a transcript's end to tell work from chat. */
+const TAIL_BYTES = 2 * 1024 * 1024;
+const LOOKED_INTO = 5;
+
+interface Candidate {
+  live: LiveSession;
+  path: string;
+  modifiedMs: number;
+  bytes: number;
+}
+
+/**
+ * The latest sessions on this machine, other than the caller's, that changed or tested something and never ended.
+ * Each was killed or is still running, which nothing can tell apart, and may have no entry at all.
+ */
+export async function unfinishedSessions(store: Store, projects?: ProjectRef[]): Promise<Session[]> {
+  const sessions: Session[] = [];
+  for (const { live, path, modifiedMs, bytes } of candidates(store, projects).slice(0, LOOKED_INTO)) {
+    const ref = { agent: live.agent, sessionId: live.id, path };
+    const activity = await readActivity(ref, { from: Math.max(0, bytes - TAIL_BYTES) }).catch(() => undefined);
+    if (activity && hasWork(activity)) sessions.push(unrecordedSession(store, { ...activity, ...live }, modifiedMs));
+  }
+  return sessions;
+}
+
+/** A session that its client knows, and the journal does not. */
+export function unrecordedSession(
+  store: Store,
+  live: Pick<LiveSession, 'id' | 'agent' | 'cwd' | 'model'> & { branch?: string; startedAt?: string },
+  updatedMs: number,
+): Session {
+  const repository = findRepository(live.cwd);
+  return {
+    id: live.id,
+    agent: agentField(live.agent, live.model),
+    ...projectOf(repository ?? {}),
+    host: machineFields(store).host,
+    cwd: shortenPath(store.env, live.cwd),
+    branch: live.branch ?? repository?.branch,
+    started: formatDate(Date.parse(live.startedAt ?? '') || updatedMs),
+    updated: formatDate(updatedMs),
+    entries: 0,
+    archived: false,
+    resume: resumeCommand(live.agent, live.id),
+  };
+}
+
+function candidates(store: Store, projects: ProjectRef[] | undefined): Candidate[] {
+  const { env, caller } = store;
+  return listState(env, 'sessions')
+    .flatMap((folder): Candidate[] => {
+      const live = stateFile<LiveSession>(env, `sessions/${folder}/session`).read();
+      const path = live?.transcriptPath;
+      if (!live || !path || live.hasEnded || live.id === caller.sessionId) return [];
+      const stats = statSync(path, { throwIfNoEntry: false });
+      if (!stats || env.now().getTime() - stats.mtimeMs > RECENT_MS || isExcluded(store, live)) return [];
+      const project = findRepository(live.cwd) ?? {};
+      const isWanted = projects?.some((wanted) => isSameProject(wanted, project)) ?? true;
+      return isWanted ? [{ live, path, modifiedMs: stats.mtimeMs, bytes: stats.size }] : [];
+    })
+    .sort((a, b) => b.modifiedMs - a.modifiedMs);
+}

@@ -1,0 +1,144 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { type Activity, emptyActivity, readActivity } from '../agents/activity.ts';
+import { AGENTS, agentOfField } from '../agents/agent.ts';
+import { liveSession } from '../agents/live-session.ts';
+import type { TranscriptRef } from '../agents/transcript.ts';
+import { findTranscript } from '../agents/transcripts.ts';
+import { readRun } from '../checkpoints/run-entry.ts';
+import type { Entry } from '../entry/entry.ts';
+import { machineFields } from '../journal/attribution.ts';
+import { currentTask } from '../journal/current-task.ts';
+import { isSameProject, repositoryPath } from '../journal/filter.ts';
+import { redactFields } from '../journal/redaction/redact.ts';
+import type { Store } from '../journal/store.ts';
+import { describeError } from '../system/errors.ts';
+import { gitOutput } from '../system/git.ts';
+import { expandPath } from '../system/places.ts';
+import { findRepository } from '../system/repository.ts';
+import { clip } from '../system/text.ts';
+import { uncommittedFiles } from '../system/working-tree.ts';
+import { unrecordedSession } from './live.ts';
+import type { Session } from './session.ts';
+import type { Failure, WorkState } from './work-state.ts';
+
+const PATHS_KEPT = 200;
+const COMMITS_KEPT = 20;
+const OUTPUT_LINES = 12;
+/** Two calls of git have to fit into a hook's time. */
+const GIT_TIMEOUT_MS = 450;
+/** A transcript's time for a command may be a little earlier than the last file that it wrote. */
+const CLOCK_SLACK_MS = 1000;
+
+/** Where a session's work stands now, from its entries, its transcript and its checkout. All of it is redacted. */
+export async function observeWork(store: Store, session: Session, entries: Entry[]): Promise<WorkState> {
+  const { env } = store;
+  const activity = await activityOf(store, transcriptOf(store, session.id, session.agent));
+  const root = checkoutOf(store, session, activity);
+  const limits = store.indexingBudgetMs === undefined ? {} : { timeoutMs: GIT_TIMEOUT_MS };
+  const uncommitted =
+    root === undefined ? undefined : uncommittedFiles(env, root.path, { ...limits, except: store.folder });
+  const written = root ? writtenByCommands(root.path, uncommitted ?? [], activity) : new Map<string, string>();
+  const failing = activity.lastFailure ? failureOf(activity.lastFailure) : failedRun(entries, activity);
+  const times = [...activity.tests, ...activity.commits].map(({ time }) => time);
+  const base = findRepository(expandPath(env, session.cwd ?? '.'))?.root;
+  const edited = activity.files.slice(-PATHS_KEPT).map((path) => repositoryPath(env, path, base));
+  const { fields: state } = redactFields<WorkState>(store, {
+    task: currentTask(env, session.id, session.project) ?? entries.findLast(({ task }) => task)?.task,
+    branch: root?.branch ?? activity.branch ?? session.branch,
+    commit: root && gitOutput(env, root.path, ['rev-parse', '--verify', '--quiet', 'HEAD'], limits),
+    files: [...new Set([...edited, ...written.keys()])].slice(0, PATHS_KEPT),
+    commits: activity.commits.slice(-COMMITS_KEPT).map(({ hash, subject }) => `${hash.slice(0, 7)} ${subject}`),
+    uncommitted: uncommitted && firstOf(uncommitted),
+    failing,
+    failing_tests: activity.tests
+      .filter(({ outcome, command }) => outcome === 'failed' && !failing?.command.includes(command))
+      .map(({ command }) => command),
+    worked_until: [activity.lastEditAt ?? [], times, [...written.values()]].flat().sort().at(-1),
+  });
+  // Cut only after redaction, which could not know half a secret.
+  return { ...state, failing: state.failing && shorten(state.failing) };
+}
+
+/** A session that left no entry, by the ID that its client gave it. */
+export async function findUnrecordedSession(store: Store, id: string): Promise<Session | undefined> {
+  const live = liveSession(store.env, id).read();
+  const ref = transcriptOf(store, id, live?.agent);
+  const activity = await activityOf(store, ref);
+  const agent = live?.agent ?? ref?.agent;
+  const cwd = live?.cwd ?? activity.cwd;
+  if (!agent || !cwd) return undefined;
+  const updatedMs = Date.parse(activity.endedAt ?? '') || store.env.now().getTime();
+  return unrecordedSession(store, { ...activity, id, agent, cwd, model: activity.model ?? live?.model }, updatedMs);
+}
+
+function transcriptOf({ env }: Store, id: string, agent: string | undefined): TranscriptRef | undefined {
+  const known = liveSession(env, id).read()?.agent ?? agentOfField(agent);
+  for (const client of known ? [known] : AGENTS) {
+    const ref = findTranscript(env, client, id);
+    if (ref) return ref;
+  }
+  return undefined;
+}
+
+async function activityOf({ env }: Store, ref: TranscriptRef | undefined): Promise<Activity> {
+  try {
+    return ref ? await readActivity(ref) : emptyActivity();
+  } catch (error) {
+    env.warn(describeError(error));
+    return emptyActivity();
+  }
+}
+
+/** The session's checkout, unless it is on another machine, or has moved on to another branch since. */
+function checkoutOf(store: Store, session: Session, activity: Activity): { path: string; branch?: string } | undefined {
+  const live = liveSession(store.env, session.id).read();
+  const cwd = live?.cwd ?? (session.host === machineFields(store).host ? session.cwd : undefined);
+  const repository = cwd === undefined ? undefined : findRepository(expandPath(store.env, cwd));
+  if (!repository || !isSameProject(repository, session)) return undefined;
+  const branch = activity.branch ?? session.branch;
+  const hasMovedOn =
+    session.id !== store.caller.sessionId && branch !== undefined && branch !== 'HEAD' && branch !== repository.branch;
+  return hasMovedOn ? undefined : { path: repository.root, branch: repository.branch };
+}
+
+/** A transcript shows no edit for what `sed` or a generator wrote, but the files' times do. */
+function writtenByCommands(
+  root: string,
+  uncommitted: string[],
+  { startedAt, commands }: Activity,
+): Map<string, string> {
+  const untilMs = Date.parse(commands.at(-1)?.time ?? '') + CLOCK_SLACK_MS;
+  const written = new Map<string, string>();
+  for (const path of uncommitted.slice(0, PATHS_KEPT)) {
+    const time = statSync(join(root, path), { throwIfNoEntry: false })?.mtime;
+    if (time && +time >= Date.parse(startedAt ?? '') && +time <= untilMs) written.set(path, time.toISOString());
+  }
+  return written;
+}
+
+function failureOf({ command, exitCode, output }: { command: string; exitCode?: number; output?: string }): Failure {
+  return { command, exit_code: exitCode, output };
+}
+
+/** Without a transcript, `daybook run` is the only witness. */
+function failedRun(entries: Entry[], activity: Activity): Failure | undefined {
+  if (activity.commands.length > 0) return undefined;
+  const runs = entries.flatMap((entry) => readRun(entry) ?? []);
+  const latest = new Map(runs.map((run) => [run.command, run]));
+  const failed = runs.findLast((run) => run.exitCode !== 0 && latest.get(run.command) === run);
+  return failed && failureOf(failed);
+}
+
+function shorten({ command, exit_code, output = '' }: Failure): Failure {
+  const lines = stripVTControlCharacters(output)
+    .split('\n')
+    .filter((line) => line.trim() !== '');
+  const tail = lines.slice(-OUTPUT_LINES).map((line) => clip(line.trimEnd(), 160));
+  return { command: clip(command, 300), exit_code, output: tail.join('\n') || undefined };
+}
+
+function firstOf(paths: string[]): string[] {
+  return paths.length > PATHS_KEPT ? [...paths.slice(0, PATHS_KEPT), `… ${paths.length} in all`] : paths;
+}
