@@ -1,0 +1,123 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { EntryType } from '../../src/entry/entry.ts';
+import { type EntryContent, formatEntry } from '../../src/entry/format.ts';
+import { formatDate, makeId } from '../../src/entry/id.ts';
+
+export const PROJECT = 'acme';
+
+const COMMON =
+  `export worker cache queue retry timeout schema index migration token session cookie login invoice report upload parser
+  request response server client build test deploy config memory thread batch stream lock payment cart search route error`.split(
+    /\s+/,
+  );
+const GLUE = 'the a of to in and it was for on that with we because so not'.split(' ');
+const SYLLABLES = 'ba co di fu ga he ki lo mu na po ra si tu ve wo za len mor tis'.split(' ');
+const WEIGHTS: [EntryType, number][] = [
+  ['note', 24],
+  ['decision', 14],
+  ['finding', 12],
+  ['evidence', 12],
+  ['checkpoint', 9],
+  ['rejection', 7],
+  ['hypothesis', 4],
+  ['handoff', 4],
+  ['constraint', 3],
+  ['correction', 2],
+  ['supersede', 2],
+  ['mark', 2],
+  ['diary', 1],
+  ['redirect', 1],
+  ['rename', 1],
+  ['reflection', 0.2],
+  ['rule', 0.1],
+  ['forget', 0.1],
+];
+const TYPES = WEIGHTS.flatMap(([type, weight]) => Array<EntryType>(weight * 10).fill(type));
+
+/**
+ * Writes a seeded journal of three years: ten projects, a third of it in `acme`, in sessions of about 25 entries that
+ * each open a task and mostly close it. Words follow a long-tailed distribution over 8,000. Returns a task of `acme`.
+ */
+export function writeJournal(folder: string, size: number): string {
+  mkdirSync(folder, { recursive: true });
+  const random = seeded(size);
+  const pick = <T>(list: readonly T[]): T => list[Math.floor(random() * list.length)] as T;
+  const word = (): string => {
+    if (random() < 0.35) return pick(GLUE);
+    const rank = Math.floor(8000 ** random()) + 8;
+    return COMMON[rank - 9] ?? [rank, rank / 20, rank / 400].map((each) => SYLLABLES[Math.floor(each) % 20]).join('');
+  };
+  const sentence = (words: number): string => `${Array.from({ length: words }, word).join(' ')}.`;
+  const stepMs = (3 * 365 * 86_400_000) / size;
+  const startMs = Date.now() - (size + 1) * stepMs;
+  let acmeTask = '';
+
+  for (let n = 0, session = 0; n < size; session++) {
+    const project = session % 3 === 0 ? PROJECT : `project-${session % 10}`;
+    const task = `t-${session.toString(36).padStart(6, '0')}`;
+    const shared = {
+      project,
+      task,
+      cwd: `~/code/${project}`,
+      host: 'devbox',
+      user: 'dev',
+      agent: pick(['claude/opus-5-5', 'codex/gpt-5.5']),
+      session_id: `session-${session}`,
+      branch: pick(['main', `feature/${session}`]),
+      source: 'mcp',
+    };
+    const ids: string[] = [];
+    const boxes: string[] = [];
+    for (let step = 0; step < 25 && n < size; step++, n++) {
+      const time = new Date(startMs + n * stepMs);
+      const id = makeId(time, (n % 36 ** 4).toString(36).padStart(4, '0'));
+      const type =
+        step === 0
+          ? 'open'
+          : step === 24
+            ? session % 20 === 1
+              ? 'reopen'
+              : random() < 0.9
+                ? 'close'
+                : 'note'
+            : pick(TYPES);
+      const content: EntryContent = {
+        ...shared,
+        type,
+        date: formatDate(time),
+        summary: sentence(14),
+        body: Array.from({ length: 1 + Math.floor(random() * 6) }, () => sentence(16)).join(' '),
+        commit: Array.from({ length: 5 }, () =>
+          Math.floor(random() * 2 ** 32)
+            .toString(16)
+            .padStart(8, '0'),
+        ).join(''),
+        files: [`src/${pick(COMMON)}/${pick(SYLLABLES)}.ts`],
+      };
+      if (type === 'checkpoint') {
+        content.body = `## Done\n\n- [x] ${sentence(8)}\n\n## Evidence\n\n- \`npm test\`\n\n## Remaining\n\n- [ ] ${sentence(8)}`;
+        content.evidence = [{ text: '`npm test`', state: 'observed' }];
+        boxes.push(`${id}#2`);
+      }
+      if (type === 'correction') content.corrects = [pick(ids)];
+      if (type === 'supersede') content.supersedes = [pick(ids)];
+      if (type === 'handoff' || type === 'reflection' || type === 'rule') content.sources = ids.slice(-5);
+      if (type === 'mark' || type === 'close') content.resolves = boxes.splice(0);
+      if (type === 'forget') Object.assign(content, { summary: '', body: '', forgets: [`${id}0`] });
+      writeFileSync(join(folder, `${id}.md`), formatEntry(content));
+      ids.push(id);
+    }
+    if (project === PROJECT && ids.length === 25) acmeTask = task;
+  }
+  return acmeTask;
+}
+
+/** A linear congruential generator: the same journal on every run. */
+function seeded(seed: number): () => number {
+  let state = seed;
+  return () => {
+    state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0;
+    return state / 2 ** 32;
+  };
+}
