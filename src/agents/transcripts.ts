@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import type { Environment } from '../system/environment.ts';
 import { fileError } from '../system/errors.ts';
 import { AGENTS, type AgentName } from './agent.ts';
@@ -15,6 +15,8 @@ import type {
   TranscriptRef,
   TranscriptSource,
 } from './transcript.ts';
+
+const RECENT_BYTES = 4 * 1024 * 1024;
 
 const SOURCES: Record<AgentName, TranscriptSource> = {
   claude: claudeTranscripts,
@@ -48,6 +50,11 @@ export function findTranscript(env: Environment, agent: AgentName, sessionId: st
   const path = noted?.agent === agent ? noted.transcriptPath : undefined;
   if (path !== undefined && existsSync(path)) return { agent, sessionId, path };
   return newestFirst(SOURCES[agent].list(env, sessionId)).find((found) => found.sessionId === sessionId);
+}
+
+/** As `from`, bounds a read to the end of a huge transcript. OpenCode's positions are not bytes, so it is read whole. */
+export function recentPosition({ agent, path }: TranscriptRef): number {
+  return agent === 'opencode' ? 0 : Math.max(0, statSync(path).size - RECENT_BYTES);
 }
 
 /** The sessions on this machine, newest first, without their subagents. */

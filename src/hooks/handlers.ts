@@ -40,7 +40,7 @@ const WIRING: Wiring[] = [
     applies: ({ config }, event) => config.guard === 'on' && isFileUse(event),
     load: () => import('./guard.ts'),
   },
-  { moments: ['prompt', 'stop'], applies: ({ config }) => config.remind === 'on', load: () => import('./reminder.ts') },
+  { moments: ['prompt'], applies: ({ config }) => config.remind === 'on', load: () => import('./reminder.ts') },
   {
     moments: ['start', 'before-compact', 'after-compact'],
     applies: ({ config }) => config.diary === 'on',

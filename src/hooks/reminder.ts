@@ -1,4 +1,5 @@
-// PLACEHOLDER
+import { remind } from '../recall/reminder.ts';
 import type { Handler } from './handlers.ts';
 
-export const handle: Handler = async () => undefined;
+export const handle: Handler = async (store, { agent, sessionId, subagentId }) =>
+  sessionId === undefined || subagentId ? undefined : remind(store, agent, sessionId);

@@ -57,6 +57,8 @@ export interface Filter extends Partial<Span>, Page {
   files?: string[];
   /** Also gives marks, tombstones, renames and dropped suggestions, which otherwise need `types`. */
   includeHidden?: boolean;
+  /** Leaves out suggestions, and all that a classifier wrote, until a person has confirmed them. */
+  vouchedOnly?: boolean;
 }
 
 export interface Page {

@@ -1,45 +1,46 @@
-import { entryLine } from '../entry/display.ts';
-import { defuse, FRAME_CLOSE, FRAME_OPEN, markOwnText } from '../entry/frame.ts';
-import { hereFilter } from '../journal/filter.ts';
-import { readJournal } from '../journal/read.ts';
+import { defuse, markOwnText } from '../entry/frame.ts';
 import { isExcluded, type Store } from '../journal/store.ts';
-import { fitToBudget } from '../system/budget.ts';
+import { projectBrief, START_BYTES } from '../recall/brief.ts';
 import { reportFailure } from '../system/failures.ts';
 import { loadPrompt } from '../system/prompts.ts';
 import { clipBytes } from '../system/text.ts';
 
-const START_BYTES = 4000;
 const INSTRUCTIONS_BYTES = 2000;
 
 export interface StartOptions {
-  /** Why the session starts: `startup`, `resume`, `clear`, `compact` or `fork`. */
-  cause?: string;
   /** What the hook's other handlers have already used of the budget. */
   spentBytes?: number;
+  /** A session that is resumed has them in its context already. */
+  hasInstructions?: boolean;
 }
 
 /** The text that a starting session gets: the journalling instructions, then the brief. */
-export async function startText(store: Store, { spentBytes = 0 }: StartOptions = {}): Promise<string> {
+export async function startText(store: Store, { spentBytes = 0, hasInstructions }: StartOptions = {}): Promise<string> {
   if (isExcluded(store)) return '';
-  const instructions = markOwnText(clipBytes(loadPrompt(store.env, 'instructions'), INSTRUCTIONS_BYTES - 21));
-  if (store.config.brief === 'off') return instructions;
-  const entries = await readJournal(store, (view) => view.find({ ...hereFilter(store.env), limit: 20 })).catch(
-    (error) => {
+  const parts = hasInstructions ? [] : [instructions(store)];
+  if (store.config.brief === 'on') {
+    const maxBytes = START_BYTES - spentBytes - joinedBytes(parts);
+    try {
+      parts.push(await projectBrief(store, { maxBytes, isFramed: true }));
+    } catch (error) {
+      if (store.caller.source !== 'hook') throw error;
       reportFailure(store.env, 'brief', error);
-      return [];
-    },
-  );
-  const brief = fitToBudget({
-    maxBytes: START_BYTES - spentBytes - Buffer.byteLength(instructions) - 2,
-    head: FRAME_OPEN,
-    foot: FRAME_CLOSE,
-    sections: [
-      {
-        heading: 'Latest entries:',
-        items: entries.map((entry) => ({ text: `- ${defuse(entryLine(entry))}`, priority: 0 })),
-      },
-    ],
-    describeOmitted: () => 'The search tool has more.',
-  });
-  return brief.kept === 0 ? instructions : `${instructions}\n\n${brief.text}`;
+    }
+  }
+  return parts.filter(Boolean).join('\n\n');
+}
+
+/** The one line that a subagent gets. */
+export function subagentText({ env }: Store): string {
+  return markOwnText(loadPrompt(env, 'subagent')).replaceAll('\n', '');
+}
+
+/** What texts take of a budget when more is to follow them. */
+export function joinedBytes(texts: readonly string[]): number {
+  return texts.reduce((sum, text) => sum + Buffer.byteLength(text) + 2, 0);
+}
+
+function instructions({ env }: Store): string {
+  const text = defuse(loadPrompt(env, 'instructions'));
+  return markOwnText(clipBytes(text, INSTRUCTIONS_BYTES - Buffer.byteLength(markOwnText(''))));
 }

@@ -30,7 +30,11 @@ export function stateFile<T>(env: Environment, name: string): StateFile<T> {
 
 /** One file per session and subject, so that hooks which run side by side do not overwrite each other. */
 export function sessionState<T>(env: Environment, sessionId: string, subject: string): StateFile<T> {
-  return stateFile(env, `sessions/${fingerprint(sessionId)}/${subject}`);
+  return stateFile(env, `${sessionFolder(sessionId)}/${subject}`);
+}
+
+export function sessionFolder(sessionId: string): string {
+  return `sessions/${fingerprint(sessionId)}`;
 }
 
 /** The names in a state folder, each fit to follow `folder/` in `stateFile`. */

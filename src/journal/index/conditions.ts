@@ -13,6 +13,9 @@ const NOT_FORGOTTEN = "NOT EXISTS (SELECT 1 FROM links WHERE target = e.id AND k
 export const NOT_DROPPED = `(e.status IS NULL OR 'drops' IS NOT
   (SELECT kind FROM links WHERE target = e.id AND kind IN ('confirms', 'drops') ORDER BY source DESC LIMIT 1))`;
 
+const VOUCHED = `(e.status IS NOT 'suggested' AND e.source IS NOT 'classifier'
+  OR EXISTS (SELECT 1 FROM links WHERE target = e.id AND kind = 'confirms'))`;
+
 /** A filter as SQL. An entry that a tombstone names never matches, even while its file is still there. */
 export function filterCondition(filter: Filter): Condition {
   const { ids, projects, folders, types, session, agent, commits, tags = [], files } = filter;
@@ -51,6 +54,7 @@ export function filterCondition(filter: Filter): Condition {
         ),
       ),
     !showsHidden && condition(NOT_DROPPED),
+    filter.vouchedOnly && condition(VOUCHED),
     condition(NOT_FORGOTTEN),
   ]);
 }

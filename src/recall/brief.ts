@@ -1,0 +1,41 @@
+import { hereFilter } from '../journal/filter.ts';
+import { readJournal } from '../journal/read.ts';
+import { layOut } from '../journal/sections.ts';
+import { isExcluded, type Store } from '../journal/store.ts';
+import { findRepository } from '../system/repository.ts';
+import { clipBytes, countOf, oneLine } from '../system/text.ts';
+import { localDay } from '../system/time.ts';
+import { describeReader } from './brief/reader.ts';
+import { briefSections } from './brief/sections.ts';
+
+export const START_BYTES = 4000;
+
+export interface BriefOptions {
+  maxBytes?: number;
+  /** For a model: framed as data. */
+  isFramed?: boolean;
+}
+
+/** Where this project stands, for the caller's branch and session. Empty when there is nothing to say. */
+export async function projectBrief(
+  store: Store,
+  { maxBytes = START_BYTES, isFramed }: BriefOptions = {},
+): Promise<string> {
+  if (isExcluded(store)) return '';
+  const { env } = store;
+  const repository = findRepository(env.cwd);
+  const scope = { ...hereFilter(env), vouchedOnly: true };
+  const place = [repository?.project ?? 'this folder', repository?.branch].filter(Boolean).join(' on ');
+  const { text, kept } = await readJournal(store, (view) =>
+    layOut(
+      { maxBytes, isFramed, detailBytes: 0, hasIds: true },
+      {
+        head: `# Brief for ${clipBytes(oneLine(place), 120)}, ${localDay(env.now())}`,
+        sections: briefSections(view, describeReader(store, view, scope, repository)),
+        describeOmitted: (count) =>
+          `${countOf(count, 'more item')} did not fit. \`search\` finds them, and \`read\` takes any ID.`,
+      },
+    ),
+  );
+  return kept === 0 ? '' : text;
+}
