@@ -1,4 +1,5 @@
 import { findBoxes } from '../entry/boxes.ts';
+import type { Entry } from '../entry/entry.ts';
 import { formatDate, shortId } from '../entry/id.ts';
 import { DaybookError } from '../system/errors.ts';
 import { clip, oneLine } from '../system/text.ts';
@@ -7,6 +8,8 @@ import { filterCondition, NOT_DROPPED } from './index/conditions.ts';
 import { groupBy, groupByProject } from './project-groups.ts';
 import { requireEntry } from './references.ts';
 import type { View } from './view.ts';
+
+export const BARE_ITEM_PREFIX = 'To do: ';
 
 export interface OpenItem {
   /** `<entry id>#<n>` */
@@ -37,6 +40,7 @@ interface Row {
   number: number;
   key: string;
   text: string;
+  stamp: string;
   time_ms: number;
   project: string | null;
   repo: string | null;
@@ -61,16 +65,18 @@ export function listOpenItems(view: View, filter: Filter): MergedItem[] {
 export function findOpenItems(view: View, filter: Filter): OpenItem[] {
   const { sql, values } = filterCondition(filter);
   const rows = view.db.all<Row>(
-    `SELECT e.id AS entry, b.number, b.key, b.text, e.time_ms, e.project, e.repo, e.task, e.branch,
+    `SELECT e.id AS entry, b.number, b.key, b.text, f.stamp, e.time_ms, e.project, e.repo, e.task, e.branch,
        EXISTS (SELECT 1 FROM links WHERE target = e.id AND kind = 'supersedes') AS isLinked,
        e.status = 'suggested' AND NOT EXISTS (SELECT 1 FROM links WHERE target = e.id AND kind = 'confirms') AS isSuggested
-     FROM boxes b CROSS JOIN entries e ON e.n = b.n
+     FROM boxes b CROSS JOIN entries e ON e.n = b.n CROSS JOIN files f ON f.n = b.n
      WHERE NOT EXISTS (
        SELECT 1 FROM links WHERE target = e.id AND kind = 'resolves' AND (item IS NULL OR item IN (b.key, '#' || b.number))
      ) AND ${sql} AND ${NOT_DROPPED}
      ORDER BY e.id DESC, b.number`,
     ...values,
   );
+  // A box may have been ticked by hand, in a file too old for a large journal to check on every read.
+  for (const { entry, stamp } of rows) view.saw(entry, stamp);
   return rows
     .filter(({ entry, isLinked }) => !isLinked || !view.get(entry)?.superseded_by)
     .map((row) => ({
@@ -106,6 +112,11 @@ export function requireItem(view: View, reference: string): ItemRef {
 export function findRepeats(view: View, item: ItemRef): OpenItem[] {
   const project = projectOf(view.get(item.entry) ?? {});
   return findOpenItems(view, { projects: [project] }).filter((other) => wording(other) === wording(item));
+}
+
+/** Whether an entry is only the note that `todo add` wrote around an item, and so no record of work. */
+export function isBareItem({ type, summary }: Entry): boolean {
+  return type === 'note' && summary.startsWith(BARE_ITEM_PREFIX);
 }
 
 /** `417k3fq#2` */

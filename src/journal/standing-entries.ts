@@ -1,4 +1,5 @@
 import { type Entry, type EntryType, isStanding } from '../entry/entry.ts';
+import { isBareItem } from './open-items.ts';
 import { corrected, follow, type View } from './view.ts';
 
 /** Types that say nothing of what an entry is, so that it takes the place of the one that it replaces. */
@@ -6,11 +7,13 @@ const STAND_INS: EntryType[] = ['supersede', 'correction', 'note'];
 
 /**
  * What still holds of these entries, each once and in their order: one that was superseded gives way to its successor,
- * if that is of the same kind, and one that was corrected has its correction's text.
+ * if that is of the same kind, and one that was corrected has its correction's text. An item's note is left to
+ * the list of items.
  */
 export function* standingEntries(view: View, entries: Iterable<Entry>): Generator<Entry> {
   const seen = new Set<string>();
   for (const entry of entries) {
+    if (isBareItem(entry)) continue;
     const last = follow(view, entry, 'supersedes');
     if (!last || !isStanding(last) || !(last.type === entry.type || STAND_INS.includes(last.type))) continue;
     const wording = follow(view, last, 'corrects');

@@ -15,6 +15,8 @@ export interface View {
   get(id: string): Entry | undefined;
   /** The IDs of the entries that link to this one in that way, oldest first. Some may since have been forgotten. */
   linkedFrom(id: string, kind: LinkKind): string[];
+  /** Says that a fold's own SQL used a file's text, so that the query runs again if the file has changed. */
+  saw(id: string, stamp: string): void;
   /** For folds that need their own SQL, on the tables in `index/schema.ts`. */
   db: Database;
 }
@@ -44,6 +46,7 @@ export function createView(db: Database, onLoad: (id: string, stamp: string) => 
   };
   return {
     db,
+    saw: onLoad,
     find: (filter) => load(filter),
     get: (id) => load({ ids: [id], includeHidden: true })[0],
     *iterate(filter) {

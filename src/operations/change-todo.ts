@@ -1,7 +1,7 @@
 import { SUMMARY_LIMIT } from '../entry/entry.ts';
 import { attribute, type WriteOptions } from '../journal/attribution.ts';
 import { resolving } from '../journal/links.ts';
-import { findRepeats, type ItemRef, requireItem, shortItemId } from '../journal/open-items.ts';
+import { BARE_ITEM_PREFIX, findRepeats, type ItemRef, requireItem, shortItemId } from '../journal/open-items.ts';
 import { readJournal } from '../journal/read.ts';
 import type { Store } from '../journal/store.ts';
 import { type Written, writeEntry } from '../journal/write.ts';
@@ -21,7 +21,7 @@ export interface Closed {
 export async function addTodo(store: Store, text: string, options: WriteOptions = {}): Promise<Written> {
   const item = oneLine(text).replace(/^[-*+] \[ \]( |$)/, '');
   if (item === '') throw new DaybookError('invalid', 'The item is empty.', 'Say what is left to do.');
-  return record(store, { ...options, summary: clip(`To do: ${item}`, SUMMARY_LIMIT), body: `- [ ] ${item}` });
+  return record(store, { ...options, summary: clip(BARE_ITEM_PREFIX + item, SUMMARY_LIMIT), body: `- [ ] ${item}` });
 }
 
 /** Closes items and their repeats with one mark. If any reference names nothing, none is closed. */

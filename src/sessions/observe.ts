@@ -1,12 +1,10 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
 import { type Activity, emptyActivity, readActivity } from '../agents/activity.ts';
 import { AGENTS, agentOfField } from '../agents/agent.ts';
 import { liveSession } from '../agents/live-session.ts';
 import type { TranscriptRef } from '../agents/transcript.ts';
 import { findTranscript } from '../agents/transcripts.ts';
-import { readRun } from '../checkpoints/run-entry.ts';
 import type { Entry } from '../entry/entry.ts';
 import { machineFields } from '../journal/attribution.ts';
 import { currentTask } from '../journal/current-task.ts';
@@ -17,15 +15,14 @@ import { describeError } from '../system/errors.ts';
 import { gitOutput } from '../system/git.ts';
 import { expandPath } from '../system/places.ts';
 import { findRepository } from '../system/repository.ts';
-import { clip } from '../system/text.ts';
 import { uncommittedFiles } from '../system/working-tree.ts';
+import { lastFailure, shortenFailure } from './failure.ts';
 import { unrecordedSession } from './live.ts';
 import type { Session } from './session.ts';
-import type { Failure, WorkState } from './work-state.ts';
+import type { WorkState } from './work-state.ts';
 
 const PATHS_KEPT = 200;
 const COMMITS_KEPT = 20;
-const OUTPUT_LINES = 12;
 /** Two calls of git have to fit into a hook's time. */
 const GIT_TIMEOUT_MS = 450;
 /** A transcript's time for a command may be a little earlier than the last file that it wrote. */
@@ -40,7 +37,7 @@ export async function observeWork(store: Store, session: Session, entries: Entry
   const uncommitted =
     root === undefined ? undefined : uncommittedFiles(env, root.path, { ...limits, except: store.folder });
   const written = root ? writtenByCommands(root.path, uncommitted ?? [], activity) : new Map<string, string>();
-  const failing = activity.lastFailure ? failureOf(activity.lastFailure) : failedRun(entries, activity);
+  const failing = lastFailure(activity, entries);
   const times = [...activity.tests, ...activity.commits].map(({ time }) => time);
   const base = findRepository(expandPath(env, session.cwd ?? '.'))?.root;
   const edited = activity.files.slice(-PATHS_KEPT).map((path) => repositoryPath(env, path, base));
@@ -57,8 +54,7 @@ export async function observeWork(store: Store, session: Session, entries: Entry
       .map(({ command }) => command),
     worked_until: [activity.lastEditAt ?? [], times, [...written.values()]].flat().sort().at(-1),
   });
-  // Cut only after redaction, which could not know half a secret.
-  return { ...state, failing: state.failing && shorten(state.failing) };
+  return { ...state, failing: state.failing && shortenFailure(state.failing) };
 }
 
 /** A session that left no entry, by the ID that its client gave it. */
@@ -97,9 +93,9 @@ function checkoutOf(store: Store, session: Session, activity: Activity): { path:
   const cwd = live?.cwd ?? (session.host === machineFields(store).host ? session.cwd : undefined);
   const repository = cwd === undefined ? undefined : findRepository(expandPath(store.env, cwd));
   if (!repository || !isSameProject(repository, session)) return undefined;
-  const branch = activity.branch ?? session.branch;
+  const branches = [activity.branch, activity.commits.at(-1)?.branch, session.branch].filter(Boolean);
   const hasMovedOn =
-    session.id !== store.caller.sessionId && branch !== undefined && branch !== 'HEAD' && branch !== repository.branch;
+    session.id !== store.caller.sessionId && branches.length > 0 && !branches.includes(repository.branch);
   return hasMovedOn ? undefined : { path: repository.root, branch: repository.branch };
 }
 
@@ -116,27 +112,6 @@ function writtenByCommands(
     if (time && +time >= Date.parse(startedAt ?? '') && +time <= untilMs) written.set(path, time.toISOString());
   }
   return written;
-}
-
-function failureOf({ command, exitCode, output }: { command: string; exitCode?: number; output?: string }): Failure {
-  return { command, exit_code: exitCode, output };
-}
-
-/** Without a transcript, `daybook run` is the only witness. */
-function failedRun(entries: Entry[], activity: Activity): Failure | undefined {
-  if (activity.commands.length > 0) return undefined;
-  const runs = entries.flatMap((entry) => readRun(entry) ?? []);
-  const latest = new Map(runs.map((run) => [run.command, run]));
-  const failed = runs.findLast((run) => run.exitCode !== 0 && latest.get(run.command) === run);
-  return failed && failureOf(failed);
-}
-
-function shorten({ command, exit_code, output = '' }: Failure): Failure {
-  const lines = stripVTControlCharacters(output)
-    .split('\n')
-    .filter((line) => line.trim() !== '');
-  const tail = lines.slice(-OUTPUT_LINES).map((line) => clip(line.trimEnd(), 160));
-  return { command: clip(command, 300), exit_code, output: tail.join('\n') || undefined };
 }
 
 function firstOf(paths: string[]): string[] {

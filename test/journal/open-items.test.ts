@@ -86,3 +86,17 @@ test('forgetting the entry that closed an item leaves it closed', async () => {
   plant('forget', '', { forgets: [entry.id], forgotten_type: 'note', resolves: entry.resolves });
   expect(await open()).toEqual([]);
 });
+
+test('in a large journal too, a box that is ticked by hand in an old file is closed at once', async () => {
+  const { plant, open, edit } = setUp();
+  const id = plant('note', 'Plan', { body: '- [ ] First' });
+  for (let n = 0; n < 1010; n++) plant('note', 'Filler');
+  expect(await open()).toEqual(['First']);
+  edit(id, '[ ]', '[x]');
+  expect(await open()).toEqual([]);
+});
+
+test('a mistyped command is named, and not taken for an argument of the list', () => {
+  const { code, stderr } = setUp().box.run(['todo', 'don', '417k3fq#2']);
+  expect([code, stderr]).toEqual([2, expect.stringContaining('no command "don". It has list, add, done, drop.')]);
+});

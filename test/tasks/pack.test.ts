@@ -88,6 +88,7 @@ test('over budget, the newest decision, open item and constraint stay, and it sa
 test('the pr mode is a description for a reviewer, with no journal IDs', async () => {
   const { plant, pack } = withTask();
   plantWork(plant);
+  plant('note', 'To do: Tell support', { body: '- [x] Tell support' });
   const text = await pack('pr');
   expect(under('What changed', text)).toBe('- The worker is in.\n  - Moved the serialiser\n');
   expect(under('Rejected alternatives', text)).toContain('A longer timeout.');

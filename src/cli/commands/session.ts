@@ -9,6 +9,7 @@ import { reportFailure } from '../../system/failures.ts';
 import { oneLine } from '../../system/text.ts';
 import { formatAge } from '../../system/time.ts';
 import type { Cli } from '../cli.ts';
+import { addDefaultList } from '../group.ts';
 import { readPipedText } from '../input.ts';
 import {
   type JsonFlag,
@@ -36,7 +37,7 @@ export function register(program: Command, cli: Cli): void {
   const changes = (): Promise<typeof import('../../operations/change-session.ts')> =>
     import('../../operations/change-session.ts');
 
-  withFilters(withJson(session.command('list', { isDefault: true })))
+  addDefaultList(session)
     .description('the sessions, the most recently active first (the default)')
     .option('--source <tag>', 'with an entry from that source')
     .option('--archived', 'the archived ones; --all gives both kinds')
@@ -109,9 +110,11 @@ async function list(store: Store, flags: SessionListOptions & JsonFlag): Promise
 
 async function handoff(store: Store, reference: string | undefined, flags: HandoffOptions & JsonFlag): Promise<void> {
   const { readHandoff } = await import('../../operations/handoffs.ts');
-  const found = await readHandoff(store, reference, flags).catch((error) => {
-    // A hook that had no time started this, and nobody is watching.
-    if (flags.source === 'hook') reportFailure(store.env, 'handoff', error);
+  // A hook that had no time started this: it speaks for that session, and nobody is watching.
+  const isForHook = flags.source === 'hook';
+  const caller = isForHook ? { source: 'hook', sessionId: reference } : store.caller;
+  const found = await readHandoff({ ...store, caller }, reference, flags).catch((error) => {
+    if (isForHook) reportFailure(store.env, 'handoff', error);
     throw error;
   });
   printResult(flags, found, () => found.text);

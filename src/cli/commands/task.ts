@@ -7,15 +7,8 @@ import { oneLine } from '../../system/text.ts';
 import { formatAge } from '../../system/time.ts';
 import type { TaskOptions, Words } from '../../tasks/lifecycle.ts';
 import type { Cli } from '../cli.ts';
-import {
-  type JsonFlag,
-  toWriteOptions,
-  type WriteFlags,
-  withExamples,
-  withFilters,
-  withJson,
-  withWriteFlags,
-} from '../options.ts';
+import { addDefaultList } from '../group.ts';
+import { type JsonFlag, toWriteOptions, type WriteFlags, withExamples, withJson, withWriteFlags } from '../options.ts';
 import { printTable } from '../table.ts';
 import { note, print, printJson, printResult } from '../terminal.ts';
 
@@ -53,7 +46,7 @@ export function register(program: Command, cli: Cli): void {
       await printTask(cli.store(), flags, written);
     });
 
-  withFilters(withJson(task.command('list', { isDefault: true })))
+  addDefaultList(task)
     .description('the tasks, the most recently active first (the default)')
     .option('--status <status>', 'open, closed or all (the default)')
     .option('--stale <time>', 'open tasks with no entry for that long: 12h, 7d, 2w')

@@ -6,15 +6,8 @@ import { listTodos } from '../../operations/todo.ts';
 import { oneLine } from '../../system/text.ts';
 import { formatAge } from '../../system/time.ts';
 import type { Cli } from '../cli.ts';
-import {
-  type JsonFlag,
-  toWriteOptions,
-  type WriteFlags,
-  withExamples,
-  withFilters,
-  withJson,
-  withWriteFlags,
-} from '../options.ts';
+import { addDefaultList } from '../group.ts';
+import { type JsonFlag, toWriteOptions, type WriteFlags, withExamples, withJson, withWriteFlags } from '../options.ts';
 import { printTable } from '../table.ts';
 import { note, printJson, printResult } from '../terminal.ts';
 
@@ -29,7 +22,7 @@ export function register(program: Command, cli: Cli): void {
     'daybook todo done 417k3fq#2',
   );
 
-  withFilters(withJson(todo.command('list', { isDefault: true })))
+  addDefaultList(todo)
     .description('the open items with their age, oldest first, repeats once (the default)')
     .action((flags: FilterOptions & JsonFlag) => list(cli.store(), flags));
 
