@@ -5,11 +5,12 @@ import { setTimeout } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { createSandbox, filesHolding, readFiles, writeFiles } from '../support/sandbox.ts';
+import { SECRETS } from '../support/secrets.ts';
 import { checkpoint, event, SAMPLES, shoalEntry, withSource } from './support.ts';
 
 const COUNTS = { 'agent-journal': 12, 'task-journal': 15, worklog: 10, shoal: 10, 'claude-diary': 10 };
 const BOM = '\xef\xbb\xbf';
-const SECRET = `ghp_${'a1B2'.repeat(9)}`;
+const SECRET = SECRETS.github.secret;
 
 describe.each(Object.entries(COUNTS))('%s', (system, count) => {
   test('the sample is imported once, and the source is not changed', async () => {
