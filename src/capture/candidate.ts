@@ -1,0 +1,66 @@
+import { type Fields, SUMMARY_LIMIT } from '../entry/entry.ts';
+import type { Store } from '../journal/store.ts';
+import type { Draft } from '../journal/write.ts';
+import { clip, oneLine } from '../system/text.ts';
+import { candidateOrigin } from './origins.ts';
+import { excerpt, quoted } from './prose.ts';
+
+export const CANDIDATE_TYPES = ['decision', 'rejection', 'constraint', 'finding', 'hypothesis', 'evidence'] as const;
+export type CandidateType = (typeof CANDIDATE_TYPES)[number];
+
+/** How much of one message a model is shown. */
+export const MESSAGE_LIMIT = 12_000;
+const CONFIRMED_FROM = 0.85;
+const CONTEXT_LIMIT = 600;
+
+/** Something that the person or the agent said. */
+export interface Message {
+  role: 'user' | 'assistant';
+  text: string;
+  time: string;
+  /** Its place in a transcript. */
+  origin: string;
+  /** Where an entry that is made of it belongs. */
+  fields: Fields;
+}
+
+/** What a classifier would make an entry of. */
+export interface Candidate {
+  message: Message;
+  type: CandidateType;
+  summary: string;
+  confidence: number;
+  /** The paragraph that it stands in. */
+  context?: string;
+}
+
+/** The candidates as entries, each with the date of its message. */
+export function toDrafts(store: Store, candidates: Candidate[]): Draft[] {
+  const counts = new Map<Message, number>();
+  return candidates.map(({ message, type, confidence, ...said }) => {
+    const number = (counts.get(message) ?? 0) + 1;
+    counts.set(message, number);
+    const whole = oneLine(excerpt(store, said.summary, CONTEXT_LIMIT));
+    const summary = clip(whole, SUMMARY_LIMIT);
+    const context = said.context && excerpt(store, said.context, CONTEXT_LIMIT);
+    const quote = context?.includes(whole) ? context : whole;
+    return {
+      ...message.fields,
+      ...certainty(confidence),
+      time: new Date(message.time),
+      origin: candidateOrigin(message.origin, number),
+      type,
+      summary,
+      body: quote === summary ? '' : quoted(quote),
+    };
+  });
+}
+
+/** A confident guess has a status too, because only an entry with one can be dropped. */
+export function certainty(confidence: number): Pick<Fields, 'status' | 'confidence'> {
+  return {
+    status: confidence >= CONFIRMED_FROM ? 'confirmed' : 'suggested',
+    // Rounded down, so that no suggestion shows the figure that would have confirmed it.
+    confidence: String(Math.floor(confidence * 100 + 1e-9) / 100),
+  };
+}
