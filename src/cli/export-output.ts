@@ -1,0 +1,35 @@
+import { once } from 'node:events';
+import { type Entry, entryToJson } from '../entry/entry.ts';
+import { entryAsMarkdown } from '../reports/export.ts';
+import { toJson } from './terminal.ts';
+
+interface Layout {
+  start: string;
+  format(entry: Entry): string;
+  between?: string;
+  end?: string;
+}
+
+const LAYOUTS = {
+  md: { start: '# Daybook export\n', format: (entry) => `\n${entryAsMarkdown(entry)}\n` },
+  json: {
+    start: '[',
+    format: (entry) => `\n${toJson(entryToJson(entry), 2)}`.replaceAll('\n', '\n  '),
+    between: ',',
+    end: '\n]\n',
+  },
+  jsonl: { start: '', format: (entry) => `${toJson(entryToJson(entry))}\n` },
+} satisfies Record<string, Layout>;
+
+export type ExportFormat = keyof typeof LAYOUTS;
+
+/** Prints entries as they come, no faster than the reader takes them. Nothing is printed before the filters have passed. */
+export async function printExport(entries: AsyncIterable<Entry>, format: ExportFormat): Promise<void> {
+  const { start, format: textOf, between = '', end = '' }: Layout = LAYOUTS[format];
+  let isFirst = true;
+  for await (const entry of entries) {
+    if (!process.stdout.write((isFirst ? start : between) + textOf(entry))) await once(process.stdout, 'drain');
+    isFirst = false;
+  }
+  process.stdout.write(isFirst ? start + end.trimStart() : end);
+}

@@ -1,0 +1,101 @@
+import type { Evidence } from '../../entry/entry.ts';
+import { byWeight } from '../../entry/evidence.ts';
+import { shortId } from '../../entry/id.ts';
+import { clip } from '../../system/text.ts';
+import { localTime } from '../../system/time.ts';
+import type { Origin, StillOpen, Told } from '../period.ts';
+import { isProven } from '../wording.ts';
+import { type Scale, shortDay } from './dates.ts';
+import { html, type Markup } from './html.ts';
+import { renderBody, renderLine, renderTitle } from './markdown.ts';
+
+const TITLE_CHARACTERS = 400;
+const PROOF_CHARACTERS = 110;
+const FILES_SHOWN = 20;
+
+/** The evidence has a list of its own, with its states. */
+const EVIDENCE_SECTION = /^## Evidence\n(?:\n|[-*] .*(?:\n|$))*/m;
+
+/** An outcome in the timeline. The script reads its classes and data to filter, count and choose highlights. */
+export function outcomeItem(told: Told, rank: number, scale: Scale): Markup {
+  const timeMs = Date.parse(told.date);
+  const standing = told.labels.includes('contradicted') ? 'doubted' : 'shipped';
+  return html`<li id="${anchorOf(told)}" class="item outcome ${standing}${isProven(told) && ' proven'}" ${facets(told)}
+    data-slot="${scale.keyOf(timeMs)}" data-rank="${rank}"><time datetime="${told.date}">${localTime(timeMs)}</time>
+    ${expandable(told)}</li>`;
+}
+
+/** A decision or a dead end. */
+export function reasoningItem(told: Told, kind: 'decision' | 'dead-end', scale: Scale): Markup {
+  return html`<li class="item ${kind}" ${facets(told)} data-slot="${scale.keyOf(Date.parse(told.date))}">
+    ${expandable(told)}</li>`;
+}
+
+/** An outcome on the first screen, which leads to its place in the timeline. */
+export function highlight(told: Told): Markup {
+  return html`<li><a href="#${anchorOf(told)}">${head(told)}</a></li>`;
+}
+
+export function openItem(item: StillOpen): Markup {
+  const timeMs = Date.parse(item.date);
+  const year = item.is_earlier && ` ${new Date(timeMs).getFullYear()}`;
+  return html`<li class="item open box" ${facets(item)}>${renderLine(clip(item.text, TITLE_CHARACTERS))}
+    ${item.is_suggested && label('suggested')}
+    <span class="meta">${item.project} · since ${shortDay(timeMs)}${year}</span></li>`;
+}
+
+function facets({ project, contributor, computer }: Origin): Markup {
+  return html`data-project="${project}" data-contributor="${contributor}"${computer && html` data-computer="${computer}"`}`;
+}
+
+function anchorOf({ id }: Told): string {
+  return `e-${id.replace(/[^\w-]/g, (character) => `.${character.charCodeAt(0)}`)}`;
+}
+
+function expandable(told: Told): Markup {
+  const body = told.type === 'checkpoint' ? told.body.replace(EVIDENCE_SECTION, '') : told.body;
+  const evidence = told.evidence.map((each) => html`<li>${state(each)} <span>${renderLine(each.text)}</span></li>`);
+  return html`<details><summary>${head(told)}</summary><div class="more">
+    ${renderBody(body, told.remaining)}
+    ${evidence.length > 0 && html`<h4>Evidence</h4><ul class="evidence">${evidence}</ul>`}
+    ${facts(told)}</div></details>`;
+}
+
+function head(told: Told): Markup {
+  const { summary, labels, project, contributor, date, successor } = told;
+  const title = renderTitle(clip(summary, TITLE_CHARACTERS));
+  return html`<span class="what"><span class="title${labels.includes('superseded') && ' past'}">${title}</span>
+    ${successor && html`<span class="now">Now: ${renderTitle(clip(successor, TITLE_CHARACTERS))}</span>`}
+    <span class="meta">${project} · ${contributor}<span class="when"> · ${shortDay(Date.parse(date))}</span>
+    ${labels.map(label)}</span></span>${proof(told)}`;
+}
+
+/** The line of evidence that weighs most. */
+function proof({ evidence, type }: Told): Markup | false {
+  const [first, ...others] = byWeight(evidence);
+  if (!first) return type === 'checkpoint' && html`<span class="proof"><span class="state">no evidence</span></span>`;
+  return html`<span class="proof">${state(first)} <span>${renderTitle(clip(first.text, PROOF_CHARACTERS))}
+    ${others.length > 0 && html`<span class="others">+${others.length} more</span>`}</span></span>`;
+}
+
+function facts({ task, agent, computer, branch, commit, files, id }: Told): Markup {
+  const named = files.length > FILES_SHOWN ? [...files.slice(0, FILES_SHOWN), '…'] : files;
+  const rows = Object.entries({
+    Task: task,
+    Agent: agent,
+    Computer: computer,
+    Branch: branch,
+    Commit: commit?.slice(0, 7),
+    Files: named.join(', '),
+    Entry: shortId(id),
+  });
+  return html`<dl>${rows.map(([name, value]) => !!value && html`<div><dt>${name}</dt> <dd>${value}</dd></div> `)}</dl>`;
+}
+
+export function state({ state }: Pick<Evidence, 'state'>): Markup {
+  return html`<span class="state ${state}">${state}</span>`;
+}
+
+function label(text: string): Markup {
+  return html`<span class="label${text === 'contradicted' && ' contradicted'}">${text}</span> `;
+}
