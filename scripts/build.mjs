@@ -1,6 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { build, transform } from 'esbuild';
+import { codeCachePath, compile } from '../bin/load-chunk.cjs';
 
 process.chdir(join(import.meta.dirname, '..'));
 const outdir = 'dist/lib';
@@ -47,7 +49,7 @@ async function buildFronts() {
         /\bimport\(("(?:\.\/[^"]+\.cjs|node:[^"]+)")\)/g,
         'Promise.resolve().then(()=>require($1))',
       );
-      const { code } = await transform(lazy, {
+      const { code } = await transform(lazy.replace('import("./ui.mjs")', 'require.importModule("./ui.mjs")'), {
         format: 'cjs',
         platform: 'node',
         target: 'node20',
@@ -55,9 +57,19 @@ async function buildFronts() {
         define: { 'import.meta.dirname': '__dirname', 'import.meta.filename': '__filename' },
       });
       writeFileSync(path, code);
+      writeFileSync(codeCachePath(path), compileEagerly(code, path));
     }),
   );
   return result;
+}
+
+// V8 normally compiles a function at its first call, and caches only what it has compiled. It accepts a cache only
+// under the flags that it was made with, so the flag is put back first.
+function compileEagerly(code, path) {
+  setFlagsFromString('--no-lazy');
+  const script = compile(code, path);
+  setFlagsFromString('--lazy');
+  return script.createCachedData();
 }
 
 // ink awaits at the top level, so the terminal UI has to stay an ES module.

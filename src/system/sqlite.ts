@@ -1,4 +1,4 @@
-import { createRequire } from 'node:module';
+import { loadLibsql } from './libsql.ts';
 
 export type SqlValue = string | number | null;
 
@@ -22,36 +22,33 @@ interface Statement {
   all(...values: SqlValue[]): unknown[];
 }
 
-interface Connection {
+export interface Connection {
   exec(sql: string): void;
   prepare(sql: string): Statement;
   close(): void;
 }
 
-type Driver = new (path: string) => Connection;
+type Driver = (path: string) => Connection;
 
 let driver: Driver | undefined;
 
 export function openDatabase(path: string): Database {
-  driver ??= loadBuiltInDriver() ?? (createRequire(import.meta.filename)('libsql') as Driver);
-  const Chosen = driver;
-  const connection = guarded(() => new Chosen(path));
+  driver ??= loadBuiltInDriver() ?? loadLibsql();
+  const connect = driver;
+  const connection = guarded(() => connect(path));
   const statements = new Map<string, Statement>();
   const prepare = (sql: string): Statement => {
     const statement = statements.get(sql) ?? connection.prepare(sql);
     statements.set(sql, statement);
     return statement;
   };
-  // libsql takes a lone argument that is null for a map of names, so it gets its values as one array.
-  const bind = (values: SqlValue[]): SqlValue[] => (Chosen.name === 'DatabaseSync' ? values : ([values] as never));
   const exec = (sql: string): void => guarded(() => connection.exec(sql));
-  const all = <Row>(sql: string, ...values: SqlValue[]): Row[] =>
-    guarded(() => prepare(sql).all(...bind(values)) as Row[]);
+  const all = <Row>(sql: string, ...values: SqlValue[]): Row[] => guarded(() => prepare(sql).all(...values) as Row[]);
   return {
     exec,
     all,
     get: <Row>(sql: string, ...values: SqlValue[]) => all<Row>(sql, ...values)[0],
-    run: (sql, ...values) => void guarded(() => prepare(sql).run(...bind(values))),
+    run: (sql, ...values) => void guarded(() => prepare(sql).run(...values)),
     transaction(work) {
       exec('BEGIN IMMEDIATE');
       try {
@@ -67,17 +64,20 @@ export function openDatabase(path: string): Database {
   };
 }
 
-/** `node:sqlite` loads many times faster than libsql, but Node 20 lacks it and some later versions lack its FTS5. */
+/** Node 20 has no `node:sqlite`, and in some later versions it has no FTS5. */
 function loadBuiltInDriver(): Driver | undefined {
+  if (process.versions.sqlite === undefined) return undefined;
   const emitWarning = process.emitWarning;
   // Loading it announces that it is experimental.
   process.emitWarning = () => {};
   try {
-    const { DatabaseSync } = (process.getBuiltinModule?.('node:sqlite') ?? {}) as { DatabaseSync?: Driver };
+    const { DatabaseSync } = (process.getBuiltinModule?.('node:sqlite') ?? {}) as {
+      DatabaseSync?: new (path: string) => Connection;
+    };
     const probe = DatabaseSync && new DatabaseSync(':memory:');
     probe?.exec('CREATE VIRTUAL TABLE probe USING fts5(text)');
     probe?.close();
-    return DatabaseSync;
+    return DatabaseSync && ((path) => new DatabaseSync(path));
   } catch {
     return undefined;
   } finally {

@@ -32,7 +32,8 @@ export function clipBytes(text: string, maxBytes: number): string {
 
 /** "1 entry", "2 entries". */
 export function countOf(count: number, one: string, many = `${one}s`): string {
-  return `${count.toLocaleString('en-US')} ${count === 1 ? one : many}`;
+  // `toLocaleString` would load the locale data, which takes longer than most commands do.
+  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${count === 1 ? one : many}`;
 }
 
 /** A short name for a text, for file names and cache keys. It is FNV-1a: quick to load, and no secret. */

@@ -1,0 +1,68 @@
+import { createRequire } from 'node:module';
+import { DaybookError } from './errors.ts';
+import type { Connection, SqlValue } from './sqlite.ts';
+
+/** The part of libsql's native module that is used. Each function takes its database, statement or cursor as `this`. */
+interface Binding {
+  databaseOpen(path: string, token: '', cipher: 'aes256cbc', key: '', timeoutMs: 0, remoteKey: ''): object;
+  databaseClose(): void;
+  databaseExecSync(sql: string): void;
+  databasePrepareSync(sql: string): object;
+  statementRun(values: SqlValue[]): unknown;
+  statementRowsSync(values: SqlValue[]): object;
+  rowsNext(batch: unknown[]): void;
+}
+
+/** `rowsNext` fills an array that it is given. */
+const BATCH = 100;
+const LIBRARIES: Partial<Record<NodeJS.Platform, string[]>> = { linux: ['-gnu', '-musl'], win32: ['-msvc'] };
+
+/**
+ * libsql's prebuilt SQLite, without its JavaScript: that makes a full diagnostic report of the process to learn which C
+ * library it has, which takes longer than a search does. This is why package.json pins its exact version.
+ */
+export function loadLibsql(): (path: string) => Connection {
+  const binding = loadBinding();
+  return (path) => {
+    const db = binding.databaseOpen(path, '', 'aes256cbc', '', 0, '');
+    return {
+      exec: (sql) => binding.databaseExecSync.call(db, sql),
+      close: () => binding.databaseClose.call(db),
+      prepare(sql) {
+        const statement = binding.databasePrepareSync.call(db, sql);
+        return {
+          run: (...values) => binding.statementRun.call(statement, values),
+          all: (...values) => readRows(binding, binding.statementRowsSync.call(statement, values)),
+        };
+      },
+    };
+  };
+}
+
+function readRows(binding: Binding, cursor: object): unknown[] {
+  const rows: unknown[] = [];
+  for (;;) {
+    const batch = new Array<unknown>(BATCH);
+    binding.rowsNext.call(cursor, batch);
+    rows.push(...batch.filter(Boolean));
+    if (!batch[BATCH - 1]) return rows;
+  }
+}
+
+function loadBinding(): Binding {
+  const load = createRequire(createRequire(import.meta.filename).resolve('libsql'));
+  let failure: unknown;
+  for (const library of LIBRARIES[process.platform] ?? ['']) {
+    try {
+      return load(`@libsql/${process.platform}-${process.arch}${library}/index.node`);
+    } catch (error) {
+      failure ??= error;
+    }
+  }
+  throw new DaybookError(
+    'failed',
+    `SQLite could not be loaded for ${process.platform} on ${process.arch}.`,
+    'Install Daybook again with its optional dependencies, or use Node 22.16 or later.',
+    { cause: failure },
+  );
+}
