@@ -81,5 +81,5 @@ export function findOwnHooks(groups: unknown): KeyPath[] {
 }
 
 function isOwnCommand(command = ''): boolean {
-  return /(?:^|[\s/\\'"])daybook(?:\.cjs)?['"]? hook [a-z]+(?: --via project)?$/.test(command);
+  return /(?:^|[\s/\\'"])daybook['"]? hook [a-z]+(?: --via project)?$/.test(command);
 }

@@ -11,7 +11,7 @@ import { readPayload } from './payload.ts';
 const DEADLINE_MS = 1700;
 
 /** Answers one hook. Whatever happens it exits 0, prints nothing that the client would refuse, and logs what failed. */
-export async function main([agent = '']: string[]): Promise<void> {
+export async function main([agent = '', , via]: string[]): Promise<void> {
   if (!isAgentName(agent)) {
     // Not 2, which clients take for an order to block.
     writeSync(2, `daybook: There is no agent "${agent}".\nUse one of ${AGENTS.join(', ')}.\n`);
@@ -22,7 +22,10 @@ export async function main([agent = '']: string[]): Promise<void> {
     env = processEnvironment({ cwd: currentFolder() });
     const dialect = HOOK_DIALECTS[agent];
     const event = readHookEvent(agent, dialect, await beforeDeadline(readPayload()), env.cwd);
-    if (event) {
+    if (
+      event &&
+      !(via && (await import('../agents/routes.ts')).hasPriorRoute({ ...env, cwd: event.cwd }, agent, via))
+    ) {
       const texts: string[] = [];
       const known = env;
       // What was ready by the deadline still goes out.

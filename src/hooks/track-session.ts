@@ -30,7 +30,8 @@ export function trackSession(env: Environment, event: HookEvent): LiveSession | 
     hasEnded: moment === 'end' || undefined,
   };
   if (JSON.stringify(session) !== JSON.stringify(known)) state.write(session);
-  if (moment === 'before-tool' && tool?.kind === 'daybook') {
+  // Codex names its session in the call itself.
+  if (moment === 'before-tool' && tool?.kind === 'daybook' && agent !== 'codex') {
     callNote(env, agent === 'claude' && tool.id ? tool.id : tool).write({ ...session, cwd: event.cwd });
   }
   return session;

@@ -9,6 +9,8 @@ import { fingerprint } from '../system/text.ts';
 import { saveUserFile } from '../system/user-files.ts';
 import type { Residue } from './settings/residue.ts';
 
+export const BOM = '\ufeff';
+
 /** What is to become of one file. Undefined text means no file. */
 export interface Change {
   path: string;

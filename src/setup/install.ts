@@ -77,6 +77,10 @@ export function planUninstall(store: Store, options: InstallOptions = {}): Plan 
   };
 }
 
+export function isEmpty({ newJournal, parts }: Plan): boolean {
+  return newJournal === undefined && parts.length === 0;
+}
+
 export function applyPlan({ env }: Store, { newJournal, parts }: Plan): void {
   try {
     if (newJournal) makeFolder(newJournal);

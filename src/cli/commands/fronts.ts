@@ -21,8 +21,12 @@ export function register(program: Command, cli: Cli): void {
     .addOption(
       new Option('--tools <set>', "serve that tool's own names and shapes instead").choices(['task-journal', 'shoal']),
     )
-    .action(async ({ tools }: { tools?: 'task-journal' | 'shoal' }) => {
+    .addOption(new Option('--via <route>', "set by Claude Code's plugin").hideHelp())
+    .action(async ({ tools, via }: { tools?: 'task-journal' | 'shoal'; via?: string }) => {
       const { serve } = await import('../../mcp/server.ts');
+      if (via && (await import('../../agents/routes.ts')).hasPriorRoute(cli.env, 'claude', via)) {
+        return serve(cli.env, { serverName: 'daybook', instructions: '', tools: [] });
+      }
       const toolSet = tools
         ? (await import('../../compat/tool-sets.ts')).TOOL_SETS[tools]
         : (await import('../../mcp/daybook-tools.ts')).daybookTools(cli.env);

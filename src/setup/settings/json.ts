@@ -1,19 +1,13 @@
-import { findNodeAtLocation, type Node, type ParseError, parse, parseTree, stripComments } from 'jsonc-parser';
+import { findNodeAtLocation, type Node, type ParseError, parse, parseTree } from 'jsonc-parser';
 import type { KeyPath } from '../../agents/agent-config.ts';
-import { isObject } from '../../system/json.ts';
+import { isObject, type JsonObject } from '../../system/json.ts';
 import { lineEndOf, type SettingsFormat, splice } from './format.ts';
 
 const OPTIONS = { allowTrailingComma: true, allowEmptyContent: true };
 
 // jsonc-parser's own `modify` reformats the lines beside an edit, and drops the comments beside what it removes.
-export const jsonFormat: SettingsFormat = {
-  parse(text) {
-    const errors: ParseError[] = [];
-    const value = parse(text, errors, OPTIONS);
-    if (errors[0]) throw new Error(`line ${text.slice(0, errors[0].offset).split('\n').length} is not valid JSON`);
-    if (value !== undefined && !isObject(value)) throw new Error('it does not hold a JSON object');
-    return value ?? {};
-  },
+export const jsoncFormat: SettingsFormat = {
+  parse: (text) => parseObject(text, OPTIONS),
 
   set(text, path, value) {
     if (!nodeAt(text, [])) return this.set(`{}${lineEndOf(text)}${text}`, path, value);
@@ -33,7 +27,7 @@ export const jsonFormat: SettingsFormat = {
     const node = found?.parent?.type === 'property' ? found.parent : found;
     if (!node) return text;
     const start = text.slice(0, node.offset).trimEnd().length;
-    const bare = stripComments(text, ' ');
+    const bare = blankComments(text);
     const next = endOf(node) + bare.slice(endOf(node)).search(/\S/);
     const previous = bare.slice(0, node.offset).trimEnd().length - 1;
     // A line comment before the node needs a line end after it.
@@ -43,6 +37,20 @@ export const jsonFormat: SettingsFormat = {
     return bare[previous] === ',' ? splice(cut(text), previous, previous + 1) : cut(text);
   },
 };
+
+/** Of the clients, only OpenCode reads a file with a trailing comma. */
+export const jsonFormat: SettingsFormat = {
+  ...jsoncFormat,
+  parse: (text) => parseObject(text, { ...OPTIONS, allowTrailingComma: false }),
+};
+
+function parseObject(text: string, options: typeof OPTIONS): JsonObject {
+  const errors: ParseError[] = [];
+  const value = parse(text, errors, options);
+  if (errors[0]) throw new Error(`line ${text.slice(0, errors[0].offset).split('\n').length} is not valid JSON`);
+  if (value !== undefined && !isObject(value)) throw new Error('it does not hold a JSON object');
+  return value ?? {};
+}
 
 function append(text: string, parent: Node, label: string, value: unknown): string {
   const close = endOf(parent) - 1;
@@ -55,13 +63,21 @@ function append(text: string, parent: Node, label: string, value: unknown): stri
   const item =
     last && !isSpread ? ` ${label}${JSON.stringify(value)}` : newline + indent + label + layOut(text, value, indent);
   if (!last) return splice(text, at, at, isSpread ? item : item + newline + outer);
-  const hasTrailingComma = stripComments(text.slice(endOf(last), close)).includes(',');
+  const hasTrailingComma = blankComments(text.slice(endOf(last), close)).includes(',');
   if (hasTrailingComma) return splice(text, at, at, `${item},`);
   return splice(splice(text, at, at, item), endOf(last), endOf(last), ',');
 }
 
 function layOut(text: string, value: unknown, indent: string): string {
   return JSON.stringify(value, null, indentUnit(text)).replaceAll('\n', lineEndOf(text) + indent);
+}
+
+/** Spaces in place of comments. jsonc-parser's `stripComments` shifts what follows a line comment. */
+export function blankComments(text: string): string {
+  return text.replace(
+    /("(?:[^"\\]|\\.)*")|\/\/[^\r\n]*|\/\*[\s\S]*?\*\//g,
+    (found, string) => string ?? ' '.repeat(found.length),
+  );
 }
 
 function nodeAt(text: string, path: KeyPath): Node | undefined {

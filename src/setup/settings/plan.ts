@@ -2,14 +2,12 @@ import type { Setting } from '../../agents/agent-config.ts';
 import type { Environment } from '../../system/environment.ts';
 import { DaybookError, describeError } from '../../system/errors.ts';
 import type { JsonObject } from '../../system/json.ts';
-import { type Change, readExactly, receiptOf } from '../change.ts';
+import { BOM, type Change, readExactly, receiptOf } from '../change.ts';
 import type { SettingsFormat } from './format.ts';
-import { jsonFormat } from './json.ts';
+import { jsoncFormat, jsonFormat } from './json.ts';
 import { addSetting, removeSetting } from './merge.ts';
 import { applyResidue, findResidue } from './residue.ts';
 import { tomlFormat } from './toml.ts';
-
-const BOM = '\ufeff';
 
 /** Plans to put settings into a file, beside whatever else is there. */
 export function planAdding(env: Environment, path: string, settings: Setting[]): Change {
@@ -64,8 +62,9 @@ function edit(
 }
 
 function withFormat<T>(path: string, text: string | undefined, use: (format: SettingsFormat, text: string) => T): T {
+  const format = path.endsWith('.toml') ? tomlFormat : /opencode\.jsonc?$/.test(path) ? jsoncFormat : jsonFormat;
   try {
-    return use(path.endsWith('.toml') ? tomlFormat : jsonFormat, (text ?? '').replace(/^\ufeff/, ''));
+    return use(format, (text ?? '').replace(/^\ufeff/, ''));
   } catch (error) {
     const remedy = 'Mend the file and try again. Nothing was changed.';
     throw new DaybookError('invalid', `Cannot use ${path}: ${describeError(error)}.`, remedy);

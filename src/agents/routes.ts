@@ -1,0 +1,22 @@
+import type { Environment } from '../system/environment.ts';
+import { readText } from '../system/files.ts';
+import { findRepository } from '../system/repository.ts';
+import type { AgentName } from './agent.ts';
+import { AGENT_CONFIGS } from './agent-configs.ts';
+
+/**
+ * A client runs the hooks of every route that names Daybook: the user's settings, the project's, and the plugin.
+ * Only the first of these answers, so that nothing is injected twice.
+ */
+export function hasPriorRoute(env: Environment, agent: AgentName, via: string): boolean {
+  return hasHooks(env, agent) || (via === 'plugin' && hasHooks(env, agent, projectRoot(env, agent)));
+}
+
+/** Whether the user's settings, or with `root` that project's, run Daybook's hook. */
+export function hasHooks(env: Environment, agent: AgentName, root?: string): boolean {
+  return new RegExp(`daybook\\W+hook\\W+${agent}`).test(readText(AGENT_CONFIGS[agent].hooksFile(env, root)) ?? '');
+}
+
+export function projectRoot({ vars, cwd }: Environment, agent: AgentName): string {
+  return (agent === 'claude' && vars.CLAUDE_PROJECT_DIR) || (findRepository(cwd)?.root ?? cwd);
+}

@@ -1,0 +1,66 @@
+import { AGENT_TITLES } from '../../agents/agent.ts';
+import { createStore, type Store } from '../../journal/store.ts';
+import type { Environment } from '../../system/environment.ts';
+import { describeError, isDaybookError } from '../../system/errors.ts';
+import { configFile, shortenPath } from '../../system/places.ts';
+import { findAgents } from '../detect.ts';
+import { findLeftovers } from '../predecessors.ts';
+import { checkAgent } from './agent.ts';
+import { checkFailures, checkSync } from './background.ts';
+import { type Check, type Finding, fail, ok, warn } from './check.ts';
+import { checkIndex, checkJournal, checkModes, checkUnreadable } from './journal.ts';
+import { checkGit, checkRedactor, checkRuntime } from './programs.ts';
+import { checkRoundTrip } from './round-trip.ts';
+
+type Examine = (store: Store) => Finding | Finding[] | Promise<Finding>;
+
+/** Examines the whole set-up. It changes no entry and no setting. */
+export async function runDoctor(env: Environment): Promise<Check[]> {
+  const ignored: string[] = [];
+  let store: Store;
+  try {
+    store = createStore({ ...env, warn: (message) => ignored.push(message) }, { source: 'cli' });
+  } catch (error) {
+    return [{ name: 'config', ...findingOf(error) }];
+  }
+  const agents = findAgents(env);
+  const examinations: [name: string, examine: Examine][] = [
+    ['runtime', checkRuntime],
+    ['config', () => checkConfig(env, ignored)],
+    ['journal', checkJournal],
+    ['modes', checkModes],
+    ['unreadable files', checkUnreadable],
+    ['index', checkIndex],
+    ['git', checkGit],
+    ['redactor', checkRedactor],
+    ['agents', () => (agents.length > 0 ? [] : NO_AGENT)],
+    ...agents.map((agent): [string, Examine] => [agent, () => checkAgent(store, agent)]),
+    ['other journal tools', () => findLeftovers(env).map(({ message, hint }) => warn(message, hint))],
+    ['mcp', checkRoundTrip],
+    ['sync', checkSync],
+    ['failures', checkFailures],
+  ];
+  const checks: Check[] = [];
+  for (const [name, examine] of examinations) {
+    const findings = await Promise.resolve(store).then<Finding | Finding[]>(examine).catch(findingOf);
+    checks.push(...[findings].flat().map((finding) => ({ name, ...finding })));
+  }
+  return checks;
+}
+
+const NO_AGENT = warn(
+  `None of ${Object.values(AGENT_TITLES).join(', ')} was found.`,
+  'Install one and run `daybook install`. For any other agent, run `daybook install other`.',
+);
+
+function checkConfig(env: Environment, ignored: string[]): Finding {
+  return ignored.length === 0
+    ? ok(shortenPath(env, configFile(env)))
+    : warn(ignored.join(' '), 'Mend that line, or use `daybook config set`.');
+}
+
+function findingOf(error: unknown): Finding {
+  return isDaybookError(error)
+    ? fail(error.message, error.remedy)
+    : fail(describeError(error), 'Install Daybook again. If that does not help, report this.');
+}

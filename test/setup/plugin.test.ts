@@ -1,0 +1,47 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse as parseToml } from 'smol-toml';
+import { expect, test } from 'vitest';
+import { ROOT } from '../support/sandbox.ts';
+import { createMachine } from './machine.ts';
+
+const shipped = (name) => JSON.parse(readFileSync(join(ROOT, name), 'utf8'));
+const START = JSON.stringify({ hook_event_name: 'SessionStart' });
+
+test('the plugins have the version of the package, and the same wiring as install', () => {
+  const box = createMachine();
+  box.ok(['install', 'claude', 'codex', '--yes']);
+  const withoutCommands = ({ hooks }) => JSON.stringify(hooks, (key, value) => (key === 'command' ? undefined : value));
+  expect(withoutCommands(shipped('plugin/hooks/hooks.json'))).toBe(
+    withoutCommands(box.readJson('.claude/settings.json')),
+  );
+  expect(withoutCommands(shipped('plugin/.codex-plugin/hooks.json'))).toBe(
+    withoutCommands(box.readJson('.codex/hooks.json')),
+  );
+  expect(shipped('plugin/.codex-plugin/mcp.json').mcpServers.daybook.env_vars).toEqual(
+    parseToml(box.read('.codex/config.toml')).mcp_servers.daybook.env_vars,
+  );
+  for (const agent of ['claude', 'codex']) {
+    expect(shipped(`plugin/.${agent}-plugin/plugin.json`).version).toBe(shipped('package.json').version);
+  }
+});
+
+test('without the program, the plugin says once how to get it, and harms nothing', () => {
+  const { env } = createMachine();
+  const script = [join(ROOT, 'plugin/scripts/daybook.sh'), 'hook', 'claude'];
+  const run = (input) => spawnSync('/bin/sh', script, { env, input, encoding: 'utf8' });
+  expect(JSON.parse(run(START).stdout).hookSpecificOutput.additionalContext).toContain('npm install -g');
+  expect(run('{"hook_event_name":"Stop"}')).toMatchObject({ status: 0, stdout: '' });
+});
+
+test("of the user's settings, the project's and the plugin, only the first that is wired answers", () => {
+  const box = createMachine();
+  box.repository();
+  const answers = (via) => box.ok(['hook', 'claude', '--via', via], { input: START }) !== '';
+  expect(answers('plugin')).toBe(true);
+  box.ok(['install', 'claude', '--scope', 'project', '--yes']);
+  expect([answers('project'), answers('plugin')]).toEqual([true, false]);
+  box.ok(['install', 'claude', '--yes']);
+  expect([answers('project'), answers('plugin')]).toEqual([false, false]);
+});
