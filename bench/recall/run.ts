@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { readCollections } from './collections.ts';
+import { measureGuard } from './guard.ts';
 import { measureSearch } from './search.ts';
 
 const [root = ''] = process.argv.slice(2);
@@ -15,6 +16,7 @@ Usage: npm run bench:recall -- FOLDER, where each folder in FOLDER holds docs.js
 const scratch = mkdtempSync(join(tmpdir(), 'daybook-recall-'));
 try {
   printTable(['Recall@10 / MRR@10', 'Queries', 'Daybook', 'Substring'], await measureSearch(scratch, collections));
+  printTable(['The guard speaks on', 'Prompts', 'Alone', 'In a long prompt'], await measureGuard(scratch, collections));
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

@@ -6,7 +6,7 @@ import { parseEntry } from '../../entry/parse.ts';
 import { describeError } from '../../system/errors.ts';
 import type { Database } from '../../system/sqlite.ts';
 import { entryPath, fileStamp, readEntryText } from '../folder.ts';
-import { addWords, removeWords } from '../search/words-table.ts';
+import { addWords, removeWords } from '../search/index-words.ts';
 import { writeMeta } from './schema.ts';
 import { encodeEntry } from './stored-entry.ts';
 

@@ -1,10 +1,7 @@
-import type { Entry } from '../../entry/entry.ts';
 import type { Database } from '../../system/sqlite.ts';
-import { findDeadEnds } from './dead-ends.ts';
-import { tokenize } from './tokens.ts';
 
 /** Raise it whenever the tokeniser, the finding of dead ends or one of these tables changes. */
-export const WORDS_VERSION = 3;
+export const WORDS_VERSION = 4;
 
 // The tables hold terms, not text, so ranking reads them back without tokenising again. `secure-delete` takes a
 // removed entry's terms out of the file, where FTS5 would only mark them as gone.
@@ -19,30 +16,8 @@ export const WORDS_SCHEMA = `
   -- What the guard may raise: a rejection, constraint or correction as a whole, or a passage that tells of a dead end.
   CREATE TABLE warnings (k INTEGER PRIMARY KEY, n INTEGER NOT NULL, passage TEXT);
   CREATE INDEX warnings_by_entry ON warnings (n);
-  ${termsTable('warning_words', 'head, rest')}
+  ${termsTable('warning_words', 'idea, head, rest')}
 `;
-
-export function addWords(db: Database, n: number, entry: Entry): void {
-  const { summary, body } = entry;
-  const labels = [...(entry.files ?? []), ...(entry.tags ?? []), entry.task, entry.outcome].join(' ');
-  // An imported body often starts with its summary, which would then count twice.
-  const rest = body.startsWith(`${summary}\n`) ? body.slice(summary.length) : body;
-  const columns = [summary, rest, labels].map((text) => tokenize(text).join(' '));
-  db.run('INSERT INTO words (rowid, summary, body, labels) VALUES (CAST(? AS INTEGER), ?, ?, ?)', n, ...columns);
-  if (entry.type === 'rejection' || entry.type === 'constraint' || entry.corrects) addWarning(db, n, null, columns);
-  for (const passage of findDeadEnds(entry)) addWarning(db, n, passage, [tokenize(passage).join(' ')]);
-}
-
-function addWarning(db: Database, n: number, passage: string | null, [head = '', ...rest]: string[]): void {
-  db.run('INSERT INTO warnings (n, passage) VALUES (?, ?)', n, passage);
-  db.run('INSERT INTO warning_words (rowid, head, rest) VALUES (last_insert_rowid(), ?, ?)', head, rest.join(' '));
-}
-
-export function removeWords(db: Database, n: number): void {
-  db.run('DELETE FROM words WHERE rowid = CAST(? AS INTEGER)', n);
-  db.run('DELETE FROM warning_words WHERE rowid IN (SELECT k FROM warnings WHERE n = ?)', n);
-  db.run('DELETE FROM warnings WHERE n = ?', n);
-}
 
 /** How many entries there are, in all projects. */
 export function countIndexed(db: Database): number {
