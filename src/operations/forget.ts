@@ -7,8 +7,8 @@ import type { Store } from '../journal/store.ts';
 import type { View } from '../journal/view.ts';
 import { placeEntry } from '../journal/write.ts';
 import { findCopies } from '../sync/copies.ts';
-import { entryInFile } from '../sync/entry-file.ts';
-import { eraseForgotten, versionsOf } from '../sync/erase.ts';
+import { entryInFile, VERSION_MARK } from '../sync/entry-file.ts';
+import { copiesOf, eraseForgotten } from '../sync/erase.ts';
 import { type History, historyOf } from '../sync/history.ts';
 import { hasTombstone, tombstoneOf } from '../sync/tombstone.ts';
 import { DaybookError } from '../system/errors.ts';
@@ -32,7 +32,7 @@ export async function planForget(store: Store, references: string[]): Promise<Fo
   const { entries, already, review } = await readJournal(store, (view) => {
     const ids = [...new Set(references.map((reference) => requireTarget(view, reference)))];
     const present = ids.filter((id) => hasFile(view, id));
-    const all = new Set(present.flatMap((id) => [id, ...versionsOf(view, id)]));
+    const all = new Set(present.flatMap((id) => [id, ...copiesOf(view, id, VERSION_MARK)]));
     const entries = [...all].map((id) => entryInFile(store.folder, id));
     const review = entries.flatMap((entry) => findRelated(view, entry)).filter(({ id }) => !all.has(id));
     return {

@@ -8,6 +8,10 @@ import { systemCode } from '../system/errors.ts';
 
 /** In the name of a second version of one file. Forgetting an entry takes these with it. */
 export const VERSION_MARK = '-conflict-';
+/** In the name of an entry whose bare name another machine had taken. */
+export const NAMESAKE_MARK = '-';
+export type Mark = typeof VERSION_MARK | typeof NAMESAKE_MARK;
+export const SUFFIX_LENGTH = 8;
 
 /** The entry as its file has it, whatever the index says. A file that is malformed is all body. */
 export function entryInFile(folder: string, id: string): Entry {
@@ -27,10 +31,10 @@ export function isBareId(id: string): boolean {
 }
 
 /** Gives a file a second name, and returns it. The name comes from the text, so doing it again adds nothing. */
-export function linkAside(folder: string, file: string, mark: typeof VERSION_MARK | '-'): string {
+export function linkAside(folder: string, file: string, mark: Mark): string {
   const path = join(folder, file);
   const extension = extname(file);
-  const suffix = hashText(readFileSync(path, 'latin1')).slice(0, 8);
+  const suffix = hashText(readFileSync(path, 'latin1')).slice(0, SUFFIX_LENGTH);
   const copy = `${file.slice(0, file.length - extension.length)}${mark}${suffix}${extension}`;
   try {
     linkSync(path, join(folder, copy));

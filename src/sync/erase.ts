@@ -9,7 +9,7 @@ import type { Store } from '../journal/store.ts';
 import type { View } from '../journal/view.ts';
 import { fileError } from '../system/errors.ts';
 import { findCopies, listFiles, removeCopies } from './copies.ts';
-import { entryInFile, linkAside, VERSION_MARK } from './entry-file.ts';
+import { entryInFile, linkAside, type Mark, NAMESAKE_MARK, SUFFIX_LENGTH, VERSION_MARK } from './entry-file.ts';
 import type { KeptBoth } from './last-sync.ts';
 import { hasTombstone } from './tombstone.ts';
 
@@ -26,7 +26,7 @@ export async function eraseForgotten(store: Store, certain: ReadonlySet<string> 
   try {
     const renamed = namesakes.map(({ entry: { id } }) => ({
       file: `${id}.md`,
-      copy: linkAside(folder, `${id}.md`, '-'),
+      copy: linkAside(folder, `${id}.md`, NAMESAKE_MARK),
     }));
     // The files go last: if this is cut short, their text is still there to be looked for.
     removeCopies(findCopies(store, doomed));
@@ -39,24 +39,31 @@ export async function eraseForgotten(store: Store, certain: ReadonlySet<string> 
   }
 }
 
-/** The IDs of the other versions of an entry, which sync keeps when two machines have edited it. */
-export function versionsOf(view: View, id: string): string[] {
-  const start = id + VERSION_MARK;
-  return view.db
-    .all<{ id: string }>('SELECT id FROM files WHERE id > ? AND id < ?', start, `${start}~`)
-    .map((row) => row.id);
+/** The IDs of the files that sync has made of one under this name. */
+export function copiesOf(view: View, id: string, mark: Mark): string[] {
+  const start = id + mark;
+  const sql = 'SELECT id FROM files WHERE id > ? AND id < ? AND length(id) = length(?) + ?';
+  return view.db.all<{ id: string }>(sql, start, `${start}~`, start, SUFFIX_LENGTH).map((row) => row.id);
 }
 
 function namedByTombstones(view: View, folder: string): { entry: Entry; isMeant: boolean }[] {
+  // "." is the character after "-", so the range holds the ID and the names of its copies.
   const targets = view.db.all<{ target: string; isHere: number }>(
     `SELECT DISTINCT target, EXISTS (SELECT 1 FROM files WHERE id = target) AS isHere
-     FROM entries e CROSS JOIN links l ON l.n = e.n WHERE e.type = 'forget' AND l.kind = 'forgets'`,
+     FROM entries e CROSS JOIN links l ON l.n = e.n WHERE e.type = 'forget' AND l.kind = 'forgets'
+     AND EXISTS (SELECT 1 FROM files WHERE id >= target AND id < target || '.')`,
   );
   return targets.flatMap(({ target, isHere }) => {
-    const versions = versionsOf(view, target).map((id) => ({ entry: entryInFile(folder, id), isMeant: true }));
-    if (!isHere) return versions;
-    const entry = entryInFile(folder, target);
-    return [...versions, { entry, isMeant: hasTombstone(view, entry) }];
+    const check = (id: string): { entry: Entry; isMeant: boolean } => {
+      const entry = entryInFile(folder, id);
+      return { entry, isMeant: hasTombstone(view, { ...entry, id: target }) };
+    };
+    return [
+      ...(isHere ? [check(target)] : []),
+      ...copiesOf(view, target, VERSION_MARK).map((id) => ({ ...check(id), isMeant: true })),
+      // One machine may have renamed the entry while another forgot it.
+      ...copiesOf(view, target, NAMESAKE_MARK).map(check).filter(({ isMeant }) => isMeant),
+    ];
   });
 }
 

@@ -6,7 +6,7 @@ import { DaybookError, fileError } from '../system/errors.ts';
 import { makeFolder } from '../system/files.ts';
 import { realPath } from '../system/places.ts';
 import { type Clone, splitNames } from './clone.ts';
-import { entryInFile, isBareId, linkAside, VERSION_MARK } from './entry-file.ts';
+import { entryInFile, isBareId, linkAside, NAMESAKE_MARK, VERSION_MARK } from './entry-file.ts';
 import { eraseForgotten } from './erase.ts';
 import type { KeptBoth } from './last-sync.ts';
 
@@ -64,7 +64,7 @@ function place(folder: string, { file, isNew }: Change, isEdited: boolean): Kept
 
   const id = idOfFileName(file);
   const clashes = present && (isNew || isEdited) && !(isNew && id && isSameImport(folder, id));
-  const copy = clashes && linkAside(folder, file, isNew && id && isBareId(id) ? '-' : VERSION_MARK);
+  const copy = clashes && linkAside(folder, file, isNew && id && isBareId(id) ? NAMESAKE_MARK : VERSION_MARK);
   makeFolder(dirname(path));
   chmodSync(staged, present ? present.mode : 0o600);
   renameSync(staged, path);

@@ -153,6 +153,18 @@ test("another machine's entry of the same bare name survives", async () => {
   expect((await listEntries(a.quiet())).map(({ summary }) => summary)).toEqual(['The first entry.', 'A namesake.']);
 });
 
+test('an entry that one machine renames while another forgets it is gone from both', async () => {
+  const { a, b } = await createTeam();
+  const id = '2026-02-01T090000Z';
+  a.plant(id, { summary: 'A namesake.' });
+  b.plant(id, { summary: SUMMARY });
+  await forget(a, id);
+  await syncAll(b, a);
+  await forget(b, id);
+  await syncAll(b, a);
+  expect([traces(a), traces(b)]).toEqual([[], []]);
+});
+
 test('a forgotten file that is restored from a backup is hidden, and the next sync removes it', async () => {
   const { a, remote } = await createTeam(1);
   const backup = readFileSync(a.path(ID));
