@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { purgeQueue } from '../capture/queue.ts';
 import { type Entry, type EntryJson, entryToJson, LINK_KINDS } from '../entry/entry.ts';
 import { compareIds, shortId } from '../entry/id.ts';
 import { readJournal } from '../journal/read.ts';
@@ -50,6 +51,7 @@ export async function applyForget(store: Store, { entries }: ForgetPlan): Promis
   // A forget that was cut short has written its tombstones already.
   const unmarked = await readJournal(store, (view) => entries.filter((entry) => !hasTombstone(view, entry)));
   const tombstones = unmarked.map((entry) => placeEntry(store, tombstoneOf(store, entry)).entry);
+  purgeQueue(store, entries);
   await eraseForgotten(store, new Set(entries.map(({ id }) => id)));
   await store.afterWrite?.(tombstones);
   return tombstones;

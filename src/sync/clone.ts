@@ -10,7 +10,7 @@ import { findRepository } from '../system/repository.ts';
 import { clip, oneLine } from '../system/text.ts';
 import { MINUTE_MS } from '../system/time.ts';
 
-const LOCAL_TIMEOUT_MS = 2 * MINUTE_MS;
+const LOCAL_TIMEOUT_MS = 4 * MINUTE_MS;
 
 /** What suits a person's own commits would sign, rewrite or hide the journal's files. */
 const OVERRIDES = [
@@ -59,7 +59,7 @@ export function openClone(store: Store): Clone {
   requireOwnFolder(folder);
   // Without this, git would pass over a `.git` that is only half made, and use a repository further up.
   const vars = { GIT_CEILING_DIRECTORIES: dirname(realPath(folder)) };
-  if (!runGit(env, folder, ['rev-parse', '--git-dir'], { vars }).ok) {
+  if (runGit(env, folder, ['rev-parse', '--git-dir'], { vars }).stderr.includes('not a git repository')) {
     // A `git init` that was killed is finished by the next, once its locks are gone.
     for (const name of ['HEAD.lock', 'config.lock']) rmSync(join(folder, '.git', name), { force: true });
     run(['init', '--quiet', '--template=', '--shared=0600']);

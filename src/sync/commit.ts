@@ -1,8 +1,10 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { idOfFileName } from '../entry/id.ts';
 import { fileStamp } from '../journal/folder.ts';
+import { DaybookError } from '../system/errors.ts';
 import { clip, oneLine } from '../system/text.ts';
-import { type Clone, splitNames } from './clone.ts';
+import { type Clone, headOf, splitNames } from './clone.ts';
 import { entryInFile } from './entry-file.ts';
 import type { HeldBack } from './last-sync.ts';
 import { reasonToHoldBack } from './secret-check.ts';
@@ -16,13 +18,23 @@ export interface Staged {
 
 /** Commits every change in the folder that passes the check for secrets. */
 export function commitChanges(clone: Clone): Staged {
+  const { git } = clone;
   // Whatever was staged before, by a person or a sync that died, has not been checked.
-  clone.git(['reset', '--quiet']);
+  git(['reset', '--quiet']);
   const staged = stageChanges(clone);
-  if (staged.files.length > 0) {
-    clone.git(['commit', '--quiet', '--cleanup=verbatim', '--file=-'], { input: `${subjectOf(clone, staged)}\n` });
-  }
+  if (staged.files.length === 0) return staged;
+  // `git commit` would copy the summary into plain files of its own, where it would outlast `forget`.
+  if (existsSync(join(clone.gitFolder, 'hooks', 'pre-commit'))) git(['hook', 'run', '--ignore-missing', 'pre-commit']);
+  const head = headOf(clone);
+  const input = `${subjectOf(clone, staged)}\n`;
+  moveHead(clone, head, git(['commit-tree', git(['write-tree']), ...(head ? ['-p', head] : [])], { input }));
+  clone.ask(['gc', '--auto', '--quiet']);
   return staged;
+}
+
+/** Fails if anyone else has moved it meanwhile. */
+export function moveHead({ git }: Clone, from: string | undefined, to: string): void {
+  git(['update-ref', '-m', 'sync', 'HEAD', to, from ?? '']);
 }
 
 /** Stages the files that differ from git's index, except those that must be held back. */
@@ -37,23 +49,24 @@ export function stageChanges(clone: Clone): Staged {
       const file = line.slice(3);
       const path = join(store.folder, file);
       const stamp = fileStamp(path);
-      const isGone = line[1] === 'D';
-      const reason = isGone ? undefined : reasonToHoldBack(store, path);
+      const reason = line[1] === 'D' ? undefined : reasonToHoldBack(store, path);
       store.env.progress('Checking for secrets', index + 1, all.length);
       return { file, path, stamp, reason, isNew: line[1] === '?' };
     });
   const passed = changes.filter(({ reason }) => reason === undefined);
   const input = passed.map(({ file }) => `${file}\0`).join('');
   if (passed.length > 0) git(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], { input });
-  // A file that changed after its check is staged with text that nobody has checked.
-  const moved = passed.filter(({ path, stamp }) => fileStamp(path) !== stamp);
-  if (moved.length > 0) {
-    git(['--literal-pathspecs', 'reset', '--quiet', '--', ...moved.map(({ file }) => file)]);
+  const moved = passed.find(({ path, stamp }) => fileStamp(path) !== stamp);
+  if (moved) {
+    throw new DaybookError(
+      'failed',
+      `${moved.file} changed while it was checked for secrets.`,
+      'The next sync takes it.',
+    );
   }
-  const staged = passed.filter((change) => !moved.includes(change));
   return {
-    files: staged.map(({ file }) => file),
-    added: staged.flatMap(({ file, isNew }) => (isNew ? file : [])),
+    files: passed.map(({ file }) => file),
+    added: passed.flatMap(({ file, isNew }) => (isNew ? file : [])),
     heldBack: changes.flatMap(({ file, reason }) => (reason === undefined ? [] : { file, reason })),
   };
 }

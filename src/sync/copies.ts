@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import type { Entry } from '../entry/entry.ts';
 import { entryTimeMs } from '../entry/id.ts';
 import type { Store } from '../journal/store.ts';
@@ -11,6 +11,9 @@ import { DAY_MS } from '../system/time.ts';
 const SHORTEST_LETTERS = 8;
 /** A copy may be clipped, so only the start of a line is looked for. */
 const COMPARED_LETTERS = 40;
+/** A one-word heading, or a path alone, which the state of every session in that folder holds. */
+const COMMONPLACE = /^#+ \w+$|^\s*`?[~/]\S*$/;
+const JSON_KEY = /(?<=[{,])"\w+":/g;
 /** Drafts and logs, whose other lines are worth keeping. */
 const BY_LINE = /\.(md|jsonl|log|log\.1)$/;
 
@@ -34,8 +37,8 @@ export function findCopies({ env, folder }: Store, entries: Entry[]): Copy[] {
     .flatMap((name) => listFiles(join(folder, name)));
   const holding = [...listFiles(userFolder(env, 'state')), ...temporary].flatMap((path): Copy[] => {
     const text = existsSync(path) ? readFileSync(path, 'utf8') : '';
-    if (!holds(text)) return [];
-    if (!BY_LINE.test(basename(path)) || temporary.includes(path)) return [{ path }];
+    if (!holds(path.endsWith('.json') ? text.replace(JSON_KEY, '') : text)) return [];
+    if (!BY_LINE.test(path) || temporary.includes(path)) return [{ path }];
     const rest = text.split('\n').filter((line) => !holds(line));
     return [{ path, rest: rest.join('\n') }];
   });
@@ -69,12 +72,13 @@ function reportsSince(folder: string, entries: Entry[]): Copy[] {
 
 function passagesOf({ summary, body, evidence = [] }: Entry): string[] {
   return [summary, ...body.split('\n'), ...evidence.map(({ text }) => text)]
-    .filter((line, index) => index === 0 || !/^#+ \w+$/.test(line))
-    .map((line) => lettersOf(line.replace(/^\s*(?:[-*+]|\d+[.)])\s+(?:\[.\])?/, '')).slice(0, COMPARED_LETTERS))
+    .map((line) => line.replace(/^\s*(?:[-*+]|\d+[.)])\s+(?:\[.\])?/, ''))
+    .filter((line) => !COMMONPLACE.test(line))
+    .map((line) => lettersOf(line).slice(0, COMPARED_LETTERS))
     .filter((letters) => letters.length >= SHORTEST_LETTERS);
 }
 
 /** What is left of a text however it was quoted or escaped. */
 function lettersOf(text: string): string {
-  return text.replace(/\\+[nrt]|[^\p{L}\p{N}\\]+|\\/gu, '').toLowerCase();
+  return text.replace(/\\+[nrt]|[^\p{L}\p{N}]/gu, '').toLowerCase();
 }

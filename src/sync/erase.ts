@@ -62,7 +62,9 @@ function namedByTombstones(view: View, folder: string): { entry: Entry; isMeant:
       ...(isHere ? [check(target)] : []),
       ...copiesOf(view, target, VERSION_MARK).map((id) => ({ ...check(id), isMeant: true })),
       // One machine may have renamed the entry while another forgot it.
-      ...copiesOf(view, target, NAMESAKE_MARK).map(check).filter(({ isMeant }) => isMeant),
+      ...copiesOf(view, target, NAMESAKE_MARK)
+        .map(check)
+        .filter(({ isMeant }) => isMeant),
     ];
   });
 }

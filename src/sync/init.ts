@@ -20,8 +20,8 @@ export async function initSync(store: Store, url?: string, options?: SyncOptions
     );
   }
   const clone = openClone(store);
-  store.env.warn('Keep the remote private: it gets every entry, of every project, and keeps them in its history.');
   if (url !== undefined) await withSyncLock(clone, MINUTE_MS, async () => addOrigin(clone, url));
+  store.env.warn('Keep the remote private: it gets every entry, of every project, and keeps them in its history.');
   setConfig(store.env, 'sync', 'git');
   return syncJournal({ ...store, config: { ...store.config, sync: 'git' } }, options);
 }

@@ -1,11 +1,12 @@
 import { type Clone, headOf, orEmptyTree, splitNames } from './clone.ts';
-import { stageChanges } from './commit.ts';
+import { moveHead, stageChanges } from './commit.ts';
 import { type Change, placeChanges } from './incoming.ts';
 import type { HeldBack, KeptBoth } from './last-sync.ts';
 import type { Upstream } from './remote.ts';
 
 export interface Pulled {
-  files: string[];
+  /** How many files the remote had changed. */
+  count: number;
   keptBoth: KeptBoth[];
   /** Absent when there was nothing to pull. */
   heldBack?: HeldBack[];
@@ -19,15 +20,14 @@ export interface Pulled {
 export async function pull(clone: Clone, { tip, ref }: Upstream): Promise<Pulled> {
   const ours = headOf(clone);
   const base = ours && tip && clone.ask(['merge-base', ours, tip]);
-  if (tip === undefined || base === tip) return { files: [], keptBoth: [] };
+  if (tip === undefined || base === tip) return { count: 0, keptBoth: [] };
 
   const baseTree = orEmptyTree(clone, base);
   const changes = listChanges(clone, baseTree, tip);
   const keptBoth = await placeChanges(clone, baseTree, changes);
   const { heldBack } = stageChanges(clone);
-  const result = commitResult(clone, { ours, tip, base, ref });
-  clone.git(['update-ref', '-m', 'sync', 'HEAD', result, ours ?? '']);
-  return { files: changes.map(({ file }) => file), keptBoth, heldBack };
+  moveHead(clone, ours, commitResult(clone, { ours, tip, base, ref }));
+  return { count: changes.length, keptBoth, heldBack };
 }
 
 function listChanges({ git }: Clone, from: string, to: string): Change[] {

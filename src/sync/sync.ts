@@ -3,7 +3,6 @@ import { readJournal } from '../journal/read.ts';
 import type { Store } from '../journal/store.ts';
 import { describeError } from '../system/errors.ts';
 import { MINUTE_MS } from '../system/time.ts';
-import { noteArrivals } from './arrivals.ts';
 import { type Clone, headOf, openClone } from './clone.ts';
 import { commitChanges } from './commit.ts';
 import { eraseForgotten } from './erase.ts';
@@ -37,7 +36,7 @@ export async function syncJournal(store: Store, options: SyncOptions = {}): Prom
     const clone = openClone(store);
     return await withSyncLock(clone, options.queue?.waitMs ?? Math.min(MINUTE_MS, timeoutMs), async () => {
       options.queue?.leave();
-      await exchange(clone, tally, Date.now() + timeoutMs);
+      await exchange(clone, tally, timeoutMs);
       return recordResult(store, tally);
     });
   } catch (error) {
@@ -48,7 +47,7 @@ export async function syncJournal(store: Store, options: SyncOptions = {}): Prom
   }
 }
 
-async function exchange(clone: Clone, tally: Tally, endMs: number): Promise<void> {
+async function exchange(clone: Clone, tally: Tally, timeoutMs: number): Promise<void> {
   const { store } = clone;
   const local = requireBranch(clone);
   tally.kept_both.push(...(await eraseForgotten(store)));
@@ -57,16 +56,17 @@ async function exchange(clone: Clone, tally: Tally, endMs: number): Promise<void
 
   const remote = findRemote(clone, local);
   if (remote === undefined) return;
+  const endMs = Date.now() + timeoutMs;
   for (let attempt = 1; ; attempt++) {
     try {
       const upstream = await fetchUpstream(clone, remote, local, endMs);
       tally.remote = `${remote}/${upstream.branch}`;
       const pulled = await pull(clone, upstream);
-      tally.pulled += pulled.files.length;
+      tally.pulled += pulled.count;
       tally.kept_both.push(...pulled.keptBoth);
       tally.held_back = pulled.heldBack ?? tally.held_back;
-      if (pulled.files.length > 0)
-        await readJournal(store, (view) => noteArrivals(store, view, pulled.files), { full: true });
+      // In a large journal, a read notices only later that an older file has changed.
+      if (pulled.count > 0) await readJournal(store, () => {}, { full: true });
       const head = headOf(clone);
       if (head === undefined) return;
       if (head !== upstream.tip) tally.pushed = await push(clone, upstream, head, endMs);

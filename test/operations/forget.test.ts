@@ -14,7 +14,7 @@ const WORD = 'zanzibarquux';
 const SUMMARY = `The "${WORD}" deal <is> off.`;
 
 const forget = async (box, ...ids) => applyForget(box.quiet(), await planForget(box.quiet(), ids));
-const traces = (box) => filesHolding(box.home, WORD).filter((name) => !name.includes('/.git/'));
+const traces = (box) => filesHolding(box.home, WORD).filter((name) => !name.includes('/.git/objects/'));
 
 /** Puts the text in every place where Daybook can keep it. */
 async function spread(box) {
@@ -62,6 +62,13 @@ test("afterwards the text is in none of Daybook's files, though a server holds t
   expect((await call('search', { query: WORD })).data.entries).toEqual([]);
   expect(readFiles(join(box.home, '.local/state/daybook/drafts'))).toEqual({ 'a.md': 'Another thought.\n' });
   expect(Object.keys(readFiles(join(box.home, '.local/share/daybook/reports')))).toEqual(['old.md']);
+});
+
+test('state that only shares a path or a key with the entry stays', async () => {
+  const box = createMachine();
+  box.hook('claude', { hook_event_name: 'SessionStart', transcript_path: join(box.home, '1.jsonl') });
+  const { id } = await box.note('Transcript path', { body: `## Evidence\n- ${box.home}` });
+  expect((await planForget(box.quiet(), [id])).copies).toEqual([]);
 });
 
 test('nothing that the entry had superseded, resolved or closed comes back', async () => {
@@ -119,6 +126,7 @@ test('it lists what else to review, and says what git history holds', async () =
   const output = a.ok(['forget', id, '--yes']);
   expect(output).toMatch(/Review them.*\n.*Same session.\n.*Quotes it.\n.*Corrects it.\nForgot 1 entry/);
   expect(output).toMatch(/Git history still holds the text, in 1 commit: .* on the remote/);
+  expect(traces(a)).toEqual(expect.not.arrayContaining([expect.stringContaining('.git')]));
   expect(a.ok(['forget', fresh.id, '--yes'])).toContain('never committed');
 });
 

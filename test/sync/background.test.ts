@@ -4,10 +4,11 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { endSession } from '../../src/operations/handoffs.ts';
 import { record } from '../../src/operations/record.ts';
 import { lastSync } from '../../src/sync/last-sync.ts';
 import { writeFiles } from '../support/sandbox.ts';
-import { createMachine, createTeam, until } from './machines.ts';
+import { createMachine, createTeam, syncAll, until } from './machines.ts';
 
 test('a burst of writes makes few commits, and none is left behind', async () => {
   const { a, remote } = await createTeam(1);
@@ -75,4 +76,25 @@ test('a write is synced even when the state folder cannot be used', async () => 
   expect(a.run(['write', '--summary', 'Kept.'], { env: { XDG_STATE_HOME: join(a.root, 'file') } }).code).toBe(0);
   await until(() => expect(remote.files()).toHaveLength(2));
   await a.settle();
+});
+
+test('a handoff that the pull at the start brings arrives with the next prompt, once', async () => {
+  const { a, b } = await createTeam();
+  for (const box of [a, b]) box.repository();
+  await a.note('Stream the export in pages of 500.', { type: 'decision', sessionId: 'desk' });
+  await endSession(a.quiet(), 'desk');
+  await syncAll(a);
+  const prompt = (session_id) =>
+    b.hook('claude', { hook_event_name: 'UserPromptSubmit', prompt: 'Go on.', session_id }).text;
+
+  expect(b.hook('claude', { hook_event_name: 'SessionStart', session_id: 'laptop' }).text).toContain('<daybook>');
+  await until(() => expect(b.files()).toEqual(a.files()));
+  expect(prompt('laptop')).toMatch(/^<daybook note=.*# Handoff: desk.*pages of 500/s);
+  await b.note('Carried on.', { sessionId: 'laptop' });
+  expect(prompt('laptop')).toBe('');
+
+  b.hook('claude', { hook_event_name: 'SessionStart', session_id: 'later' });
+  await endSession(b.quiet(), 'laptop');
+  expect(prompt('later')).toBe('');
+  await b.settle();
 });

@@ -34,6 +34,11 @@ describe('turning it on', () => {
     expect(await box.sync()).toMatchObject({ status: 'ok', committed: 1 });
   });
 
+  test('without git it says so', () => {
+    const { code, stderr } = createMachine({ vars: { PATH: '/nowhere' } }).run(['sync', 'init']);
+    expect([code, stderr]).toEqual([1, 'daybook: Sync needs git.\nPut git on PATH.\n']);
+  });
+
   test('a folder inside a larger repository is refused, and that repository is untouched', async () => {
     const box = createMachine();
     box.env.DAYBOOK_DIR = join(box.repository(), 'journal');
@@ -197,6 +202,22 @@ describe('secrets', () => {
     for (const summary of [`It was ${SECRET}`, 'Unset TOKEN=', 'Set password="hunter22" there', 'Asks for a password:'])
       await a.note(summary, { body: `DB_PASSWORD=hunter22\n${summary}` });
     expect(await a.sync()).toMatchObject({ status: 'ok', pushed: 4 });
+  });
+
+  test("the journal's own pre-commit hook can stop a commit", async () => {
+    const { a } = await createTeam(1);
+    writeFiles(a.journal, { '.git/hooks/pre-commit': '#!/bin/sh\necho Found a leak; exit 1' }, { mode: 0o755 });
+    await a.note('Stopped.');
+    expect(await a.sync()).toMatchObject({ committed: 0, problem: expect.stringContaining('Found a leak') });
+  });
+
+  test('a secret that is added between the check and the commit does not pass', async () => {
+    const { a, remote } = await createTeam(1);
+    const id = a.plant(`${ID}-2`, { summary: 'Clean at first.' });
+    a.configure(`sync=git\nredactor=${a.program('meddler', `cat; echo ${SECRET} >> '${a.path(id)}'`)}\n`);
+    expect((await a.sync()).problem).toContain('changed while it was checked');
+    expect((await a.sync()).status).toBe('held-back');
+    expect(remote.files()).toEqual([`${ID}.md`]);
   });
 
   test('when the redactor fails, nothing passes', async () => {

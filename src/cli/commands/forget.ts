@@ -64,7 +64,9 @@ function describeHistory(history: History | undefined): string {
   if (commits === 0) return 'It was never committed here, so git history does not hold it.';
   const holds =
     commits === undefined ? 'may still hold the text' : `still holds the text, in ${countOf(commits, 'commit')}`;
-  const where = pushed ? `in ${repository}, on the remote and in every clone` : `in ${repository}`;
+  const where = pushed
+    ? `in ${repository}, on the remote and in every clone`
+    : `in ${repository}, and on any remote that it is pushed to`;
   return `Git history ${holds}: ${where}. A commit's subject can hold the summary too. docs/sync.md says how to clear the history.`;
 }
 

@@ -11,7 +11,11 @@ type Flags = JsonFlag & { timeout?: number; background?: 'now' | 'soon' };
 
 export function register(program: Command, cli: Cli): void {
   const withFlags = (command: Command): Command =>
-    withJson(command).option('--timeout <seconds>', `give the remote less time than ${DEADLINE_SECONDS}`, parseCount);
+    withJson(command).option(
+      '--timeout <seconds>',
+      `how long the remote may take (at most ${DEADLINE_SECONDS})`,
+      parseCount,
+    );
 
   const sync = withFlags(program.command('sync'))
     .description('commit, pull and push the journal with git')
