@@ -9,7 +9,6 @@ const settings: Load = () => import('./commands/settings.ts');
 const setup: Load = () => import('./commands/setup.ts');
 const reports: Load = () => import('./commands/reports.ts');
 const capture: Load = () => import('./commands/capture.ts');
-const rules: Load = () => import('./commands/rules.ts');
 const fronts: Load = () => import('./commands/fronts.ts');
 
 /** Every command, in the order and groups of the help. Only the one that is run is loaded. */
@@ -37,7 +36,13 @@ const GROUPS: Record<string, Record<string, Load>> = {
     schedule: () => import('./commands/schedule.ts'),
     ui: () => import('./commands/ui.ts'),
   },
-  'Learning from the past:': { backfill: capture, review: capture, capture, reflect: rules, rules },
+  'Learning from the past:': {
+    backfill: capture,
+    review: capture,
+    capture,
+    reflect: () => import('./commands/reflect.ts'),
+    rules: () => import('./commands/rules.ts'),
+  },
   'Moving from another tool:': { import: () => import('./commands/import.ts'), as: () => import('./commands/as.ts') },
   'The store:': {
     sync: () => import('./commands/sync.ts'),

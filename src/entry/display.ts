@@ -4,7 +4,7 @@ import { type Entry, isSuggestion, SUMMARY_LIMIT } from './entry.ts';
 import { entryTimeMs, shortId } from './id.ts';
 
 /** The local day on which an entry was written. */
-export function entryDay(entry: Entry): string {
+export function entryDay(entry: Pick<Entry, 'id' | 'date'>): string {
   return localDay(entryTimeMs(entry));
 }
 

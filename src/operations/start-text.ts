@@ -1,6 +1,7 @@
 import { defuse, markOwnText } from '../entry/frame.ts';
 import { isExcluded, type Store } from '../journal/store.ts';
 import { projectBrief, START_BYTES } from '../recall/brief.ts';
+import { ruleNotes } from '../rules/start-notes.ts';
 import { reportFailure } from '../system/failures.ts';
 import { loadPrompt } from '../system/prompts.ts';
 import { clipBytes } from '../system/text.ts';
@@ -17,10 +18,11 @@ export interface StartOptions {
 /** The text that a starting session gets: the journalling instructions, then the brief. */
 export async function startText(store: Store, { spentBytes = 0, hasInstructions }: StartOptions = {}): Promise<string> {
   if (isExcluded(store)) return '';
-  const parts = hasInstructions ? [] : [instructions(store)];
+  const parts: string[] = hasInstructions ? [] : [instructions(store)];
   if (store.config.brief === 'on') {
-    const maxBytes = START_BYTES - spentBytes - joinedBytes(parts);
     try {
+      parts.push(await ruleNotes(store, START_BYTES - spentBytes - joinedBytes(parts)));
+      const maxBytes = START_BYTES - spentBytes - joinedBytes(parts);
       parts.push(await projectBrief(store, { maxBytes, isFramed: true }));
     } catch (error) {
       if (store.caller.source !== 'hook') throw error;
