@@ -24,16 +24,19 @@ const FAILURES_BYTES = 500;
 
 const isFileUse = ({ tool }: HookEvent): boolean => tool === undefined || tool.files.length > 0;
 
+/** Also in an excluded folder: a file that the agent has put into the journal must not keep a secret. */
+const DIRECT_FILE: Wiring = {
+  moments: ['after-tool'],
+  applies: ({ folder }, { tool }) =>
+    tool?.kind === 'edit' && tool.files.some((file) => isWithin(realPath(folder), realPath(file))),
+  load: () => import('./direct-file.ts'),
+};
+
 /** In the order in which they run. The start text is last, and takes what is left of the budget. */
 const WIRING: Wiring[] = [
   { moments: ['start'], load: async () => ({ handle: showFailures }) },
   { moments: ['start', 'prompt'], applies: ({ config }) => config.sync === 'git', load: () => import('./sync.ts') },
-  {
-    moments: ['after-tool'],
-    applies: ({ folder }, { tool }) =>
-      tool?.kind === 'edit' && tool.files.some((file) => isWithin(realPath(folder), realPath(file))),
-    load: () => import('./direct-file.ts'),
-  },
+  DIRECT_FILE,
   { moments: ['after-tool'], applies: (_, { tool }) => tool?.kind === 'edit', load: () => import('./edits.ts') },
   {
     moments: ['prompt', 'after-tool'],
@@ -58,10 +61,10 @@ export async function handleEvent(env: Environment, event: HookEvent, texts: str
   if (env.vars.DAYBOOK_BACKGROUND) return;
   const opened = openStore(env, { agent: event.agent, sessionId: event.sessionId, source: 'hook' });
   const session = trackSession(env, event);
-  if (isExcluded(opened)) return;
+  const wirings = isExcluded(opened) ? [DIRECT_FILE] : WIRING;
   const caller = { ...opened.caller, agent: agentField(event.agent, session?.model ?? event.model) };
   const store = { ...opened, caller, indexingBudgetMs: INDEXING_BUDGET_MS };
-  for (const { moments, applies, load } of WIRING) {
+  for (const { moments, applies, load } of wirings) {
     if (!moments.includes(event.moment) || (applies && !applies(store, event))) continue;
     try {
       const text = await (await load()).handle(store, event, texts);

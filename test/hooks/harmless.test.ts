@@ -77,6 +77,7 @@ test('a file that the agent writes itself is redacted, and its flaws are told', 
   const fine = '---\nsummary: "Fine."\n---\n\nText.\n';
   expect(afterWriting('2026-01-01T000000Z.md', fine)).toEqual({ text: '', content: fine });
 
+  box.configure('exclude=~\n');
   const leaky = afterWriting(
     '2026-01-02T000000Z.md',
     `---\nsummary: ${SECRETS.github.text} leaked\ntags: [${SECRETS.github.text}]\nformat: 1\n---\n\n${SECRET_TEXT}\n`,
