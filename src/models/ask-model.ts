@@ -11,7 +11,7 @@ export interface ModelRequest<Reply> {
   instructions: string;
   /** It leaves the machine as it is, so the caller has redacted it. */
   input: string;
-  /** An object. Codex takes no optional field: use `nullable`. */
+  /** An object. Codex fills in every field, so one that may be absent has to allow null or an empty list. */
   reply: z.ZodType<Reply>;
 }
 

@@ -39,7 +39,7 @@ export const ask: Backend = async (env, { instructions, input, schema, model, si
       ...[...SETTINGS, ...overrides(readUserConfig(env))].flatMap((setting) => ['-c', setting]),
       '-',
     ],
-    files: { 'instructions.md': instructions, 'schema.json': JSON.stringify(schema) },
+    files: { 'instructions.md': instructions, 'schema.json': JSON.stringify(schema, requireEveryField) },
     input,
     signal,
   });
@@ -51,6 +51,12 @@ export const ask: Backend = async (env, { instructions, input, schema, model, si
   const message = events.map(({ item }) => asObject(item)).findLast(({ type }) => type === 'agent_message');
   return parseJson(asText(message?.text));
 };
+
+/** Codex takes no schema with an optional field. */
+function requireEveryField(_key: string, value: unknown): unknown {
+  const { type, properties } = asObject(value);
+  return type === 'object' ? { ...asObject(value), required: Object.keys(asObject(properties)) } : value;
+}
 
 /** MCP servers can be turned off only one by one, and retries only for a provider that the user has defined. */
 function overrides({ mcp_servers, model_providers }: JsonObject): string[] {

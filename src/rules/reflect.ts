@@ -4,7 +4,7 @@ import type { BackendName } from '../models/backend.ts';
 import { type StateFile, sessionState } from '../system/state.ts';
 import { formatMaterial, gatherMaterial, type Material, type Selection, selectIds } from './reflection/material.ts';
 import { mergeProposals, type Reflection } from './reflection/merge.ts';
-import { BACKEND_PROPOSALS, type Proposals } from './reflection/proposals.ts';
+import { PROPOSALS, type Proposals } from './reflection/proposals.ts';
 
 /** The entries that a caller was last handed, and those of its selection that it has yet to see. */
 interface Round {
@@ -64,7 +64,7 @@ export async function* reflectWith(
       backend,
       instructions: material.instructions,
       input: formatMaterial(material),
-      reply: BACKEND_PROPOSALS,
+      reply: PROPOSALS,
     };
     yield await mergeProposals(
       store,

@@ -52,15 +52,10 @@ test.each(['claude', 'codex', 'api'])('reflect --backend %s suggests a rule', as
   for (const session of 'ab') box.write('The user asked for pnpm.', ['--type', 'diary', '--session-id', session]);
   model.script((request) => {
     const input = proposalsFrom(request);
-    const full = {
-      ...input,
-      rules: input.rules.map((rule) => ({ ...rule, project: null })),
-      violations: [],
-      contradictions: [],
-    };
-    return backend === 'claude' ? { tool: { name: 'StructuredOutput', input: full } } : JSON.stringify(full);
+    return backend === 'claude' ? { tool: { name: 'StructuredOutput', input } } : JSON.stringify(input);
   });
   expect(await daybook(['reflect', '--backend', backend])).toMatchObject({
+    stderr: expect.stringContaining('rules review'),
     code: 0,
     stdout: expect.stringContaining(`${RULE} (emerging)`),
   });

@@ -96,10 +96,9 @@ function emphasised(text: string): string {
   return text.startsWith('IMPORTANT') ? text : clip(`IMPORTANT, no exceptions: ${text}`, SUMMARY_LIMIT);
 }
 
-function scopeOf({ project, scope }: Proposed, cited: Entry[]): ProjectRef | undefined {
-  const name = project || (scope && !/^(user|global)$/i.test(scope) ? scope : undefined);
+function scopeOf({ project: name }: Proposed, cited: Entry[]): ProjectRef | undefined {
   if (!name) return undefined;
-  const entry = cited.find((each) => each.project && (each.project === name || name === 'project'));
+  const entry = cited.find((each) => each.project === name);
   if (entry) return projectOf(entry);
   throw refusal(`none of its sources is of the project "${name}"`);
 }

@@ -2,25 +2,23 @@ import * as z from 'zod';
 import { DaybookError } from '../../system/errors.ts';
 
 const sources = z.array(z.string()).describe('IDs of the entries that show it.');
-const rule = { text: z.string().describe('One imperative line.'), sources };
-const violation = { rule: z.string().describe("A rule's ID, or a line of the user's instructions."), sources };
-const project = z.string().describe('Only for a rule that holds in one project.');
-const sharper = z.string().describe('A wording that is harder to miss.');
+const rule = z.object({
+  text: z.string().describe('One imperative line.'),
+  sources,
+  project: z.string().nullish().describe('Only for a rule that holds in one project.'),
+});
+const violation = z.object({
+  rule: z.string().describe("A rule's ID, or a line of the user's instructions."),
+  sources,
+  sharper: z.string().nullish().describe('A wording that is harder to miss.'),
+});
 
 /** What a model hands back. Its content is checked when it is merged. */
 export const PROPOSALS = z.object({
   summary: z.string(),
-  rules: z.array(z.object({ ...rule, project: project.nullish(), scope: z.string().nullish() })).optional(),
-  violations: z.array(z.object({ ...violation, sharper: sharper.nullish() })).optional(),
+  rules: z.array(rule).optional(),
+  violations: z.array(violation).optional(),
   contradictions: z.array(z.string()).optional(),
-});
-
-/** The same for a backend, which has to fill in every field. */
-export const BACKEND_PROPOSALS = z.object({
-  summary: z.string(),
-  rules: z.array(z.object({ ...rule, project: project.nullable().default(null) })).default([]),
-  violations: z.array(z.object({ ...violation, sharper: sharper.nullable().default(null) })).default([]),
-  contradictions: z.array(z.string()).default([]),
 });
 
 export type Proposals = z.output<typeof PROPOSALS>;
