@@ -32,15 +32,16 @@ const WORDING = { pair: 0.2, word: 0.1 };
 /** How well each entry answers: BM25, plus credit for terms that stand together, come early, or are worded as asked. */
 export function scoreEntries(entries: IndexedTerms[], wanted: Wanted): number[] {
   const texts = entries.map(({ summary, body, labels }) => `${summary} ${body} ${labels}`);
-  const meanLength = texts.reduce((sum, text) => sum + text.length, 0) / texts.length;
-  return texts.map((text, index) => {
-    const places = findPlaces(text.split(' '), wanted.weights);
+  const termLists = texts.map((text) => text.split(' '));
+  const meanLength = termLists.reduce((sum, terms) => sum + terms.length, 0) / texts.length;
+  return termLists.map((terms, index) => {
+    const places = findPlaces(terms, wanted.weights);
     const summaryWords = entries[index]?.summary.split(' ').length ?? 0;
-    const damping = SATURATION * (1 - LENGTH_EFFECT + (LENGTH_EFFECT * text.length) / meanLength);
+    const damping = SATURATION * (1 - LENGTH_EFFECT + (LENGTH_EFFECT * terms.length) / meanLength);
     return (
       frequencyScore(places, wanted.weights, summaryWords, damping) +
       WINDOWS.reduce((sum, { words, weight }) => sum + weight * bestWindow(places, wanted.weights, words), 0) +
-      wordingScore(` ${text} `, wanted)
+      wordingScore(` ${texts[index]} `, wanted)
     );
   });
 }

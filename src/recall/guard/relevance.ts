@@ -1,4 +1,5 @@
 import { findPlaces } from '../../journal/search/score.ts';
+import { isStopTerm } from '../../journal/search/topic.ts';
 import { priorShare, rarity } from './prior.ts';
 import type { Part } from './prompt-parts.ts';
 
@@ -24,17 +25,19 @@ const PAIR_WITHIN = 3;
  */
 export function relevance(part: Part, warning: WarningTerms, weights: Weights, doubt: number): number {
   const own = new Map(part.terms.map((term) => [term, weights.get(term) ?? 0]));
-  return Math.max(namesIdea(own, warning), isToldIn(part, own, warning) - doubt);
+  return namesIdea(own, warning) + Math.max(0, isToldIn(part, own, warning) - doubt);
 }
 
-function namesIdea(weights: Weights, { idea }: WarningTerms): number {
+function namesIdea(weights: Weights, { idea, head }: WarningTerms): number {
   const terms = idea.split(' ').filter((term) => priorShare(term) < 1);
   const named = terms.filter((term) => weights.has(term));
   const weight = sum(named, (term) => weights.get(term) ?? 0);
   const [priorNamed, priorWhole] = [sum(named, (term) => rarity(term)), sum(terms, (term) => rarity(term))];
   const share = priorNamed / priorWhole;
   // A whole idea goes by the prior: in a shop's journal "cart" is everywhere, and "Redis for the cart" still one idea.
-  if (named.length > 1 && share === 1 && priorWhole >= IDEA.whole) return priorWhole;
+  // A head with no verdict or reason may be only the title of a subject.
+  const isArgued = head.split(' ').some((term) => !isStopTerm(term) && !terms.includes(term));
+  if (isArgued && named.length > 1 && share === 1 && priorWhole >= IDEA.whole) return priorWhole;
   return share >= IDEA.mostShare && weight >= (named.length > 1 ? IDEA.most : IDEA.loneWord) ? share * weight : 0;
 }
 
