@@ -1,13 +1,10 @@
-import { type Outcome, outcomeOf, type Step, splitLine } from './shell-line.ts';
+import { type Outcome, outcomeOf, quoteWords, splitLine } from './shell-line.ts';
+import { makesCommit, runsTests, writesToJournal } from './step-kinds.ts';
 import type { SessionContext, TranscriptEvent, TranscriptRef } from './transcript.ts';
 import { readTranscript, subagentTranscripts } from './transcripts.ts';
 
 const COMMANDS_KEPT = 200;
 const WRITING_TOOLS = new Set(['record', 'checkpoint']);
-const WRITING_COMMAND =
-  /^(?:npx )?(?:\S*\/)?daybook (?:write|checkpoint|todo add|task (?:create|close)|session (?:append|handoff))\b(?!.* --help)/;
-const TEST_COMMAND =
-  /^(?:\w+=\S* )*(?:(?:npx|bunx|(?:pnpm|yarn|bundle) exec|(?:uv|poetry|pipenv) run|python[\d.]* -m) )*(?:\S*\/)?(?:(?:npm|pnpm|yarn|bun|deno|cargo|go|dotnet|swift|mix|make|just|rake|rails|mvnw?|gradlew?|bazel|flutter|dart|zig|playwright)(?: run| -\S+)* (?:test|nextest)\b|(?:pytest|unittest|tox|nox|jest|vitest|mocha|ava|rspec|phpunit|ctest|bats)(?: |$)|node (?:\S+ )*--test\b|(?:node|tsx|python[\d.]*|ruby|bash|sh) (?:\S*[/._-])?(?:test|spec)s?[/._-]|(?:run[_-])?tests?\.sh)/;
 const COMMIT_REPORT = /^\[(.+?) (?:\(root-commit\) )?([0-9a-f]{7,64})\] (.*)$/gm;
 
 /** What a session did. It is plain JSON, and none of its text is redacted. */
@@ -98,13 +95,12 @@ function addCommand(activity: Activity, event: TranscriptEvent & { kind: 'comman
 
   const steps = splitLine(command);
   for (const [index, step] of steps.entries()) {
-    const text = step.words.join(' ');
-    if (WRITING_COMMAND.test(text) && outcome !== 'failed') activity.journalledAt = time;
-    if (!TEST_COMMAND.test(text)) continue;
+    if (writesToJournal(step) && outcome !== 'failed') activity.journalledAt = time;
+    if (!runsTests(step)) continue;
     const own = outcomeOf(steps, exitCode, index);
     keepLatest(activity.tests, {
       ...run,
-      command: text,
+      command: quoteWords(step.words),
       outcome: own,
       exitCode: own === 'unknown' ? undefined : exitCode,
     });
@@ -113,10 +109,6 @@ function addCommand(activity: Activity, event: TranscriptEvent & { kind: 'comman
   for (const [, branch = '', hash = '', subject = ''] of output.matchAll(COMMIT_REPORT)) {
     activity.commits.push({ hash, branch, subject, time });
   }
-}
-
-function makesCommit({ words }: Step): boolean {
-  return words[0] === 'git' && words.some((word) => /^(?:commit|cherry-pick|revert)$/.test(word));
 }
 
 function keepLatest(runs: CommandRun[], run: CommandRun): void {

@@ -7,6 +7,8 @@ export interface Step {
   words: string[];
   /** The operator that follows it. A line end counts as `;`, and the last step has none unless it is `&`. */
   joiner?: string;
+  /** Whether its output is redirected to a file. */
+  writesFile?: boolean;
 }
 
 export type Outcome = 'passed' | 'failed' | 'unknown';
@@ -16,6 +18,8 @@ const HERE_DOCUMENT = /<<-?[ \t]*(['"]?)(\w+)\1(.*)\n(?:[\s\S]*?\n)??[ \t]*\2(?=
 /** What shell-quote does not know, after the quoted text in which it means nothing. */
 const UNQUOTED =
   /\\\r?\n|('[^']*'|"(?:[^"\\]|\\[\s\S])*"|\\.)|(?<!\S)#.*|(?:(?<!\S)\d|&)?[<>]{1,3}&?[ \t]*(?:"[^"]*"|'[^']*'|[^\s;&|()<>]+)|(\n)/g;
+/** Stands in for a redirection to a file, as a word that no command line can hold. */
+const TO_FILE = '\0';
 const JOINERS = new Set(['&&', '||', ';', '|', '&']);
 /** With one of these in a line, its exit code may be that of any step, or of none. */
 const CONTROL_WORDS = /^(?:if|then|else|elif|for|while|until|do|case|function|exit|exec|return|trap|eval|alias|[!{])$/;
@@ -38,7 +42,11 @@ export function splitLine(line: string): Step[] {
   if (words.length > 0) steps.push({ words });
   const last = steps.at(-1);
   if (last?.joiner === ';') last.joiner = undefined;
-  const unwrapped = steps.map((step) => ({ ...step, words: unwrap(step.words) }));
+  const unwrapped = steps.map((step) => ({
+    joiner: step.joiner,
+    words: unwrap(step.words.filter((word) => word !== TO_FILE)),
+    writesFile: step.words.includes(TO_FILE),
+  }));
   const script = steps.length === 1 && !last?.joiner ? scriptOf(unwrapped[0]?.words ?? []) : undefined;
   return script === undefined ? unwrapped : splitLine(script);
 }
@@ -75,7 +83,10 @@ function tokensOf(line: string): ParseEntry[] {
     .trim()
     .replace(/^\(([^()]*)\)$/, '$1')
     .replace(HERE_DOCUMENT, '$3')
-    .replace(UNQUOTED, (_, quoted?: string, lineEnd?: string) => quoted ?? (lineEnd ? ' ; ' : ' '));
+    .replace(UNQUOTED, (match, quoted?: string, lineEnd?: string) => {
+      if (quoted !== undefined || lineEnd) return quoted ?? ' ; ';
+      return /^[\d&]?>+(?![>&]|\s*\/dev\/)/.test(match) ? ` ${TO_FILE} ` : ' ';
+    });
   try {
     return parse(text, (name) => `$${name}`);
   } catch {

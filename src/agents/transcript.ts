@@ -22,7 +22,16 @@ export type Happening = {
   /** A command, or one of Daybook's tools, was started. Its end has the same `id`. */
   | { kind: 'call'; id: string; command?: string; cwd?: string; daybookTool?: string }
   /** A command that ended. `exitCode` is absent when the transcript does not show one, as for a background run. */
-  | { kind: 'command'; id?: string; command: string; exitCode?: number; output: string; cwd?: string }
+  | {
+      kind: 'command';
+      id?: string;
+      command: string;
+      exitCode?: number;
+      output: string;
+      cwd?: string;
+      /** Where the client tells, for a command that can run on while the agent edits. */
+      startedAt?: string;
+    }
   /** An edit that succeeded, with absolute paths. */
   | { kind: 'edit'; paths: string[] }
   /** Any other tool call that ended. `daybookTool` is the bare name of one of Daybook's own. */

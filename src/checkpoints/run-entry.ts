@@ -5,7 +5,7 @@ export interface RecordedRun {
   command: string;
   /** After a signal, 128 plus its number, as a shell has it. */
   exitCode: number;
-  /** Set when a signal ended the command, which is then no verdict on the code. */
+  /** Set when a signal ended the command. */
   signal?: string;
   durationMs: number;
   /** The fingerprint of the code when the command ended. Absent outside a repository. */

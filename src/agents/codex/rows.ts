@@ -4,7 +4,7 @@ import { asArray, asObject, asText, type JsonObject, parseJson } from '../../sys
 import { quoteWords, scriptOf } from '../shell-line.ts';
 import type { Happening } from '../transcript.ts';
 import { asExitCode, folderOfCall, ownText, said, textOf } from '../transcript-events.ts';
-import type { RowReader } from '../transcript-files.ts';
+import { isoTime, type RowReader } from '../transcript-files.ts';
 
 /** In code mode, a call is JavaScript such as `tools.exec_command({cmd: "npm test"})`. */
 const COMMAND_IN_SCRIPT = /\bcmd"?\s*:\s*(?:("(?:[^"\\]|\\.)*")|'([^'\\]*)'|`([^`\\$]*)`)/g;
@@ -32,7 +32,7 @@ export class CodexRows implements RowReader {
       case 'response_item':
         return 'output' in payload ? this.endWithoutItem(payload, time) : this.start(payload, time);
       default:
-        return payload.type === 'item_completed' ? this.item(asObject(payload.item), time) : [];
+        return payload.type === 'item_completed' ? this.item(payload, time) : [];
     }
   }
 
@@ -50,7 +50,8 @@ export class CodexRows implements RowReader {
     };
   }
 
-  private item(item: JsonObject, time: string): Happening[] {
+  private item(payload: JsonObject, time: string): Happening[] {
+    const item = asObject(payload.item);
     const failed = item.status !== 'completed' || asObject(item.result).isError === true;
     switch (item.type) {
       case 'UserMessage':
@@ -62,7 +63,8 @@ export class CodexRows implements RowReader {
         const command = asText(item.command) ?? scriptOf(words) ?? quoteWords(words);
         const [exitCode, output] = [asExitCode(item.exit_code), ownText(textOf(item.aggregated_output))];
         this.unfinished.delete(command);
-        return [{ kind: 'command', time, id: command, command, exitCode, output, cwd: pathOf(item.cwd) ?? this.cwd }];
+        const [cwd, startedAt] = [pathOf(item.cwd) ?? this.cwd, isoTime(payload.started_at_ms)];
+        return [{ kind: 'command', time, id: command, command, exitCode, output, cwd, startedAt }];
       }
       case 'FileChange': {
         if (failed) return [{ kind: 'tool', time, name: 'apply_patch', failed }];

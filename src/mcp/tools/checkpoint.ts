@@ -1,2 +1,48 @@
-// PLACEHOLDER
-export const checkpointTool = [];
+import * as z from 'zod';
+import { describeEvidence, describeFinishedItems } from '../../checkpoints/reply.ts';
+import { entryToJson } from '../../entry/entry.ts';
+import { frame, markOwnText } from '../../entry/frame.ts';
+import { shortId } from '../../entry/id.ts';
+import { redactionNotice } from '../../journal/write.ts';
+import { checkpoint } from '../../operations/checkpoint.ts';
+import { defineTool } from '../../operations/tool.ts';
+import { oneOrMore } from './fields.ts';
+
+export const checkpointTool = defineTool({
+  name: 'checkpoint',
+  title: 'Record finished work',
+  description:
+    "Record an outcome with its evidence when material work is done. Daybook checks each line against this session's commands and the repository, and labels it observed, checked, claimed, contradicted or outdated. Run the command after your last edit, with no pipe behind it.",
+  isReadOnly: false,
+  input: z.object({
+    title: z.string().describe('The outcome, in one line of at most 200 characters.'),
+    done: z.array(z.string()).describe('What was done.'),
+    evidence: z
+      .array(z.string())
+      .optional()
+      .describe('Required. One proof each: a command in backticks exactly as you ran it, "commit <hash>", or a path.'),
+    remaining: z.array(z.string()).optional().describe('What is left. Each becomes an open item.'),
+    resolves: oneOrMore.optional().describe('Open items that this closes, such as 417k3fq#2.'),
+    supersedes: oneOrMore.optional().describe('ID of an earlier checkpoint that this replaces.'),
+    task: z.string().optional().describe('Default: the task that this session last opened or resumed.'),
+    allow_no_evidence: z.boolean().optional().describe('Only when there is nothing to show.'),
+  }),
+  async run(store, { allow_no_evidence: allowNoEvidence, ...input }) {
+    const written = await checkpoint(store, { ...input, allowNoEvidence });
+    const { entry, mayHaveFinished } = written;
+    const items = describeFinishedItems(written);
+    const lines = [
+      `Recorded checkpoint ${shortId(entry.id)}, ${entry.status}.`,
+      redactionNotice(written),
+      ...describeEvidence(written),
+      items.length > 0 &&
+        'It may have finished the open items below. Close those that it did: `record`, with `resolves`.',
+    ];
+    const text = [
+      markOwnText(lines.filter(Boolean).join('\n')),
+      ...(items.length > 0 ? [frame(items.join('\n'))] : []),
+    ];
+    const finished = mayHaveFinished.map(({ id, text, project, date }) => ({ id, text, project, date }));
+    return { text: text.join('\n'), data: { entry: entryToJson(entry), may_have_finished: finished } };
+  },
+});
