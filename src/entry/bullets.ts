@@ -1,6 +1,7 @@
 import { clip, clipBytes, oneLine } from '../system/text.ts';
 import { labelledSummary } from './display.ts';
-import { type Entry, EVIDENCE_STATES, type Evidence } from './entry.ts';
+import type { Entry, Evidence } from './entry.ts';
+import { byWeight } from './evidence.ts';
 import { shortId } from './id.ts';
 
 export interface BulletStyle {
@@ -37,13 +38,10 @@ function excerpt({ type, summary, body }: Entry, maxBytes: number): string[] {
   return rest === '' ? [] : [clipBytes(rest, maxBytes)];
 }
 
-/** What went wrong comes first, so that it is never the part that is left out. */
 function evidenceLines(evidence: Evidence[] = [], maxBytes: number): string[] {
   if (evidence.length === 0) return ['- no evidence'];
-  const order = ['contradicted', 'outdated', ...EVIDENCE_STATES];
   let bytes = 0;
-  const lines = evidence
-    .toSorted((a, b) => order.indexOf(a.state) - order.indexOf(b.state))
+  const lines = byWeight(evidence)
     .map(({ state, text }) => `- [${state}] ${clip(oneLine(text), EVIDENCE_CHARACTERS)}`)
     .filter((line, position) => {
       bytes += Buffer.byteLength(line);

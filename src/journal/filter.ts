@@ -93,6 +93,10 @@ export function hereFilter(env: Environment): Filter {
   return repository ? { projects: [projectOf(repository)] } : { projects: [{}], folders: spellFolder(env, env.cwd) };
 }
 
+export function isEmptyFilter(filter: Filter): boolean {
+  return Object.values(filter).every((value) => value === undefined);
+}
+
 export function projectOf({ project, repo }: ProjectRef): ProjectRef {
   return { project, repo };
 }

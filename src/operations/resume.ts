@@ -34,7 +34,11 @@ async function find(store: Store, options: ResumeOptions): Promise<Resumed> {
   if (task && session) throw new DaybookError('usage', 'Both a task and a session were given.', 'Give one of them.');
   if (task) return readPack(store, task, options);
   const name = session || reference;
-  if (!name) return { kind: 'brief', text: await (await import('./start-text.ts')).startText(store) };
+  if (!name) {
+    const { projectBrief } = await import('../recall/brief.ts');
+    const text = await projectBrief(store, { isFramed: options.isFramed });
+    return { kind: 'brief', text: text || 'The journal has nothing on this project yet.' };
+  }
 
   const here = favouredProject(store, options);
   const pack = await readJournal(store, (view) => {

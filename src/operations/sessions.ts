@@ -1,5 +1,5 @@
 import type { Entry } from '../entry/entry.ts';
-import { type FilterOptions, hereFilter, resolveFilter } from '../journal/filter.ts';
+import { type FilterOptions, hereFilter, isEmptyFilter, resolveFilter } from '../journal/filter.ts';
 import { readJournal } from '../journal/read.ts';
 import type { Store } from '../journal/store.ts';
 import { requireSession } from '../sessions/find.ts';
@@ -27,7 +27,7 @@ export async function findSessions(store: Store, options: SessionListOptions = {
   const { limit = Number.POSITIVE_INFINITY, offset = 0, ...filter } = { ...resolveFilter(store.env, options), source };
   const { projects, ...others } = filter;
   // Only entries can match the other filters.
-  const isPlain = !archived && Object.values(others).every((value) => value === undefined);
+  const isPlain = !archived && isEmptyFilter(others);
   const unfinished = isPlain ? await unfinishedSessions(store, projects) : [];
   const sessions = await readJournal(store, (view) => [
     ...listSessions(view, { ...filter, archived, limit: offset + limit }),

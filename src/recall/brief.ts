@@ -2,6 +2,7 @@ import { hereFilter } from '../journal/filter.ts';
 import { readJournal } from '../journal/read.ts';
 import { layOut } from '../journal/sections.ts';
 import { isExcluded, type Store } from '../journal/store.ts';
+import { unfinishedSection } from '../sessions/live.ts';
 import { findRepository } from '../system/repository.ts';
 import { clipBytes, countOf, oneLine } from '../system/text.ts';
 import { localDay } from '../system/time.ts';
@@ -26,12 +27,13 @@ export async function projectBrief(
   const repository = findRepository(env.cwd);
   const scope = { ...hereFilter(env), vouchedOnly: true };
   const place = [repository?.project ?? 'this folder', repository?.branch].filter(Boolean).join(' on ');
+  const unfinished = await unfinishedSection(store);
   const { text, kept } = await readJournal(store, (view) =>
     layOut(
       { maxBytes, isFramed, detailBytes: 0, hasIds: true },
       {
         head: `# Brief for ${clipBytes(oneLine(place), 120)}, ${localDay(env.now())}`,
-        sections: briefSections(view, describeReader(store, view, scope, repository)),
+        sections: [unfinished, ...briefSections(view, describeReader(store, view, scope, repository))],
         describeOmitted: (count) =>
           `${countOf(count, 'more item')} did not fit. \`search\` finds them, and \`read\` takes any ID.`,
       },

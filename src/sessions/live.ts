@@ -5,18 +5,22 @@ import type { LiveSession } from '../agents/live-session.ts';
 import { resumeCommand } from '../agents/transcripts.ts';
 import { formatDate } from '../entry/id.ts';
 import { machineFields } from '../journal/attribution.ts';
-import { isSameProject, type ProjectRef, projectOf } from '../journal/filter.ts';
+import { hereFilter, isSameProject, type ProjectRef, projectOf } from '../journal/filter.ts';
+import { section } from '../journal/sections.ts';
 import { isExcluded, type Store } from '../journal/store.ts';
+import type { BudgetSection } from '../system/budget.ts';
 import { shortenPath } from '../system/places.ts';
 import { findRepository } from '../system/repository.ts';
 import { listState, stateFile } from '../system/state.ts';
-import { DAY_MS } from '../system/time.ts';
+import { oneLine } from '../system/text.ts';
+import { DAY_MS, formatAge } from '../system/time.ts';
 import type { Session } from './session.ts';
 
 const RECENT_MS = 14 * DAY_MS;
 /** Enough of a transcript's end to tell work from chat. */
-const TAIL_BYTES = 2 * 1024 * 1024;
+const TAIL_BYTES = 1024 * 1024;
 const LOOKED_INTO = 5;
+const NAMED_IN_BRIEF = 2;
 
 interface Candidate {
   live: LiveSession;
@@ -37,6 +41,16 @@ export async function unfinishedSessions(store: Store, projects?: ProjectRef[]):
     if (activity && hasWork(activity)) sessions.push(unrecordedSession(store, { ...activity, ...live }, modifiedMs));
   }
   return sessions;
+}
+
+/** For the brief: the sessions here that may have been killed, and how to get their handoffs. */
+export async function unfinishedSection(store: Store): Promise<BudgetSection> {
+  const sessions = await unfinishedSessions(store, hereFilter(store.env).projects);
+  const lines = sessions.slice(0, NAMED_IN_BRIEF).map(({ id, agent, branch, updated }) => {
+    const facts = [agent, branch && `branch ${branch}`, `${formatAge(Date.parse(updated), store.env.now())} ago`];
+    return `- ${oneLine(`${id} (${facts.filter(Boolean).join(', ')})`)}`;
+  });
+  return section('Sessions that were killed or still run (`resume` gives their handoffs)', lines, [-1, 10]);
 }
 
 /** A session that its client knows, and the journal does not. */

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { type Activity, emptyActivity, readActivity } from '../agents/activity.ts';
 import { AGENTS, agentOfField } from '../agents/agent.ts';
 import { liveSession } from '../agents/live-session.ts';
+import { splitLine } from '../agents/shell-line.ts';
 import type { TranscriptRef } from '../agents/transcript.ts';
 import { findTranscript } from '../agents/transcripts.ts';
 import type { Entry } from '../entry/entry.ts';
@@ -27,6 +28,8 @@ const COMMITS_KEPT = 20;
 const GIT_TIMEOUT_MS = 450;
 /** A transcript's time for a command may be a little earlier than the last file that it wrote. */
 const CLOCK_SLACK_MS = 1000;
+const LOOKS =
+  /^(?:cd|pwd|ls|tree|find|cat|nl|head|tail|wc|sort|grep|rg|echo|sed -n|daybook|git (?:status|log|diff|show|blame|branch))(?: |$)/;
 
 /** Where a session's work stands now, from its entries, its transcript and its checkout. All of it is redacted. */
 export async function observeWork(store: Store, session: Session, entries: Entry[]): Promise<WorkState> {
@@ -105,13 +108,19 @@ function writtenByCommands(
   uncommitted: string[],
   { startedAt, commands }: Activity,
 ): Map<string, string> {
-  const untilMs = Date.parse(commands.at(-1)?.time ?? '') + CLOCK_SLACK_MS;
+  const untilMs = Date.parse(commands.findLast(({ command }) => mayWrite(command))?.time ?? '') + CLOCK_SLACK_MS;
   const written = new Map<string, string>();
   for (const path of uncommitted.slice(0, PATHS_KEPT)) {
     const time = statSync(join(root, path), { throwIfNoEntry: false })?.mtime;
     if (time && +time >= Date.parse(startedAt ?? '') && +time <= untilMs) written.set(path, time.toISOString());
   }
   return written;
+}
+
+/** A session that only looked around gets no credit for what its user saved meanwhile. */
+function mayWrite(command: string): boolean {
+  const isRedirected = />(?!&|\s*\/dev\/null)/.test(command);
+  return isRedirected || !splitLine(command).every(({ words }) => LOOKS.test(words.join(' ')));
 }
 
 function firstOf(paths: string[]): string[] {

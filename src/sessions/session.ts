@@ -2,9 +2,9 @@ import { agentOfField } from '../agents/agent.ts';
 import { quoteWords } from '../agents/shell-line.ts';
 import { resumeCommand } from '../agents/transcripts.ts';
 import type { Entry } from '../entry/entry.ts';
-import { entryTimeMs, formatDate } from '../entry/id.ts';
-import { type Filter, type ProjectRef, projectOf } from '../journal/filter.ts';
-import { filterCondition } from '../journal/index/conditions.ts';
+import { compareIds, entryTimeMs, formatDate } from '../entry/id.ts';
+import { type Filter, isEmptyFilter, type ProjectRef, projectOf } from '../journal/filter.ts';
+import { type Condition, filterCondition } from '../journal/index/conditions.ts';
 import type { View } from '../journal/view.ts';
 import { foldMarks, type SessionMarks } from './marks.ts';
 
@@ -39,18 +39,8 @@ interface Activity {
 
 /** The most recently active first. Text is loaded only for the page that is asked for. */
 export function listSessions(view: View, filter: SessionFilter = {}): Session[] {
-  const { archived, limit = Number.POSITIVE_INFINITY, offset = 0 } = filter;
-  const matching = filterCondition({ ...filter, includeHidden: true });
-  const shown = filterCondition({});
-  // A session may be nothing but the mark that names it.
-  const rows = view.db.all<Activity>(
-    `SELECT session AS id, count(*) FILTER (WHERE isShown) AS entries,
-       coalesce(min(id) FILTER (WHERE isShown), min(id)) AS first, coalesce(max(id) FILTER (WHERE isShown), max(id)) AS last
-     FROM (SELECT session, id, ${shown.sql} AS isShown FROM entries e
-       WHERE session IN (SELECT session FROM entries e WHERE session IS NOT NULL AND type <> 'forget' AND ${matching.sql}))
-     GROUP BY session ORDER BY last DESC`,
-    ...[...shown.values, ...matching.values],
-  );
+  const { archived, limit = Number.POSITIVE_INFINITY, offset = 0, ...entryFilter } = filter;
+  const rows = readActivity(view, entryFilter);
   const marks = foldMarks(
     view,
     rows.map(({ id }) => id),
@@ -66,6 +56,24 @@ export function listSessions(view: View, filter: SessionFilter = {}): Session[] 
 /** A session's entries, oldest first. With a `limit`, the last so many. */
 export function sessionEntries(view: View, id: string, filter: Filter = {}): Entry[] {
   return view.find({ ...filter, ids: entryIds(view, id) }).reverse();
+}
+
+/** Marks are no activity, but a session may be nothing but the mark that names it. */
+function readActivity(view: View, filter: Filter): Activity[] {
+  const matching = filterCondition({ ...filter, includeHidden: true });
+  const wanted = isEmptyFilter(filter)
+    ? { sql: 'session IS NOT NULL', values: [] }
+    : { ...matching, sql: `session IN (SELECT session FROM entries e WHERE type <> 'forget' AND ${matching.sql})` };
+  const group = (count: string, { sql, values }: Condition): Activity[] =>
+    view.db.all<Activity>(
+      `SELECT session AS id, ${count} AS entries, min(id) AS first, max(id) AS last FROM entries e
+       WHERE ${wanted.sql} AND ${sql} GROUP BY session`,
+      ...[...wanted.values, ...values],
+    );
+  const rows = [...group('0', filterCondition({ types: ['mark'] })), ...group('count(*)', filterCondition({}))];
+  return [...new Map(rows.map((row) => [row.id, row])).values()].sort((a, b) =>
+    compareIds({ id: b.last }, { id: a.last }),
+  );
 }
 
 /** The filter `session` would also take in another session that has this ID for its name. */

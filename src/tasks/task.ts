@@ -1,6 +1,6 @@
 import { type Entry, extraText } from '../entry/entry.ts';
 import { entryTimeMs, formatDate } from '../entry/id.ts';
-import { type Filter, type ProjectRef, projectOf } from '../journal/filter.ts';
+import { type Filter, isEmptyFilter, type ProjectRef, projectOf } from '../journal/filter.ts';
 import { filterCondition } from '../journal/index/conditions.ts';
 import { corrected, type View } from '../journal/view.ts';
 import { foldTasks, type TaskState, type TaskStatus } from './fold.ts';
@@ -31,7 +31,7 @@ export interface TaskFilter extends Filter {
 /** The most recently active first. Text is loaded only for the page that is asked for. */
 export function listTasks(view: View, filter: TaskFilter = {}): Task[] {
   const { projects, task, status, idleSinceMs, limit = Number.POSITIVE_INFINITY, offset = 0, ...others } = filter;
-  const matching = Object.values(others).some((value) => value !== undefined) && tasksWithEntries(view, filter);
+  const matching = !isEmptyFilter(others) && tasksWithEntries(view, filter);
   const states = foldTasks(view, { projects, task }).filter(
     (state) =>
       (!status || state.status === status) &&

@@ -65,11 +65,11 @@ test('the end of a session leaves what was done, decided, rejected, open, uncomm
   }
 });
 
-test('an idle session leaves nothing, even in a dirty checkout and after a failed look around', () => {
+test('an idle session leaves nothing, even if it looked around in vain while its user saved a file', () => {
   const box = inRepository();
-  writeFiles(box.cwd, { 'older.txt': 'from before' });
   const session = startSession(box, 'idle');
-  session.fail('ls nothing', 'No such file');
+  writeFiles(box.cwd, { 'notes.txt': 'saved by the user' });
+  session.fail('ls nothing 2>/dev/null | head', 'No such file');
   session.end();
   expect(existsSync(box.journal)).toBe(false);
 });
@@ -117,6 +117,7 @@ test('a session that was killed before it wrote anything is listed, and has a ha
   appendFileSync(session.path, '{"type":"assistant","mess');
 
   expect(box.json(['session', 'list'])).toMatchObject([{ id: 'killed', resume: 'claude --resume killed' }]);
+  expect(box.hook('codex', { hook_event_name: 'SessionStart' }).text).toContain('- killed (claude, branch main');
   const handoff = box.json(['session', 'handoff']);
   expect(handoff).toMatchObject({ id: 'killed', uncommitted: ['src/worker.ts'], failing: { exit_code: 1 } });
   expect(JSON.stringify(handoff)).not.toMatch(new RegExp(`${SECRETS.github.secret}|AAAA`));
