@@ -1,6 +1,6 @@
-import { once } from 'node:events';
 import { type Entry, entryToJson } from '../entry/entry.ts';
 import { entryAsMarkdown } from '../reports/export.ts';
+import { STDOUT, writeOutput } from './output.ts';
 import { toJson } from './terminal.ts';
 
 interface Layout {
@@ -28,8 +28,8 @@ export async function printExport(entries: AsyncIterable<Entry>, format: ExportF
   const { start, format: textOf, between = '', end = '' }: Layout = LAYOUTS[format];
   let isFirst = true;
   for await (const entry of entries) {
-    if (!process.stdout.write((isFirst ? start : between) + textOf(entry))) await once(process.stdout, 'drain');
+    writeOutput(STDOUT, (isFirst ? start : between) + textOf(entry));
     isFirst = false;
   }
-  process.stdout.write(isFirst ? start + end.trimStart() : end);
+  writeOutput(STDOUT, isFirst ? start + end.trimStart() : end);
 }

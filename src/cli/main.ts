@@ -1,11 +1,10 @@
 import { CommanderError } from 'commander';
-import { describeError, fileError, isDaybookError, systemCode } from '../system/errors.ts';
+import { describeError, fileError, isDaybookError } from '../system/errors.ts';
 import { createCli } from './cli.ts';
 import { buildProgram, withDefaultCommand } from './program.ts';
 import { note } from './terminal.ts';
 
 export async function main(argv: string[]): Promise<void> {
-  for (const stream of [process.stdout, process.stderr]) stream.on('error', onOutputError);
   try {
     const args = withDefaultCommand(argv);
     const program = await buildProgram(createCli(), args[0]);
@@ -28,10 +27,4 @@ function report(error: unknown): number {
     : 'Run it again with DAYBOOK_DEBUG=1, and report what it prints.';
   note(`daybook: an internal fault: ${describeError(error)}\n${detail}`);
   return 1;
-}
-
-/** A reader that has seen enough, as `head` does, is no error. */
-function onOutputError(error: Error): void {
-  if (systemCode(error) === 'EPIPE') process.exit();
-  process.exit(report(fileError('write the output', error)));
 }

@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { printable } from '../system/text.ts';
 import { packageVersion } from '../system/version.ts';
 import type { Cli } from './cli.ts';
+import { STDERR, STDOUT, writeOutput } from './output.ts';
 
 type Load = () => Promise<{ register(program: Command, cli: Cli): void }>;
 
@@ -90,9 +91,14 @@ export async function buildProgram(cli: Cli, commandName: string | undefined): P
     .helpCommand(true)
     .addHelpText('after', EXAMPLES)
     .showHelpAfterError('Add --help to see the usage.')
-    .configureOutput({ outputError: (text, write) => write(printable(text.replace(/^error:/, 'daybook:'))) })
+    .configureOutput({
+      writeOut: (text) => writeOutput(STDOUT, text),
+      writeErr: (text) => writeOutput(STDERR, text),
+      outputError: (text, write) => write(printable(text.replace(/^error:/, 'daybook:'))),
+    })
     .exitOverride();
 
+  if (commandName === '--version' || commandName === '-V') return program;
   const only = commandName === 'completion' ? undefined : COMMANDS.get(commandName ?? '');
   for (const load of new Set((only ? [only] : [...COMMANDS.values()]).map((each) => each.load))) {
     (await load()).register(program, cli);

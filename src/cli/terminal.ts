@@ -1,4 +1,5 @@
 import { printable } from '../system/text.ts';
+import { isTerminalAt, STDERR, STDOUT, writeOutput } from './output.ts';
 
 const PROGRESS_AFTER_MS = 500;
 const BAR_WIDTH = 24;
@@ -10,7 +11,7 @@ export function print(text: string): void {
 
 /** Prints text that `style` has made, and so is already printable. */
 export function printStyled(text: string): void {
-  if (text !== '') process.stdout.write(text.endsWith('\n') ? text : `${text}\n`);
+  if (text !== '') writeOutput(STDOUT, text.endsWith('\n') ? text : `${text}\n`);
 }
 
 export function printJson(value: unknown): void {
@@ -33,16 +34,16 @@ export function printResult(options: { json?: boolean }, value: unknown, asText:
 
 /** Says something that is not the result. */
 export function note(text: string | undefined): void {
-  if (text) process.stderr.write(`${printable(text)}\n`);
+  if (text) writeOutput(STDERR, `${printable(text)}\n`);
 }
 
 export function isTerminal(): boolean {
-  return process.stdout.isTTY === true;
+  return isTerminalAt(STDOUT);
 }
 
 /** Whether a person is there to answer a question. */
 export function canAsk(): boolean {
-  return process.stdin.isTTY === true && isTerminal();
+  return isTerminal() && process.stdin.isTTY === true;
 }
 
 const CODES = { plain: 0, bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
@@ -58,11 +59,11 @@ let progress: { label: string; startedMs: number; shownMs?: number } | undefined
 
 /** A bar on stderr for work that turns out to be long. Off a terminal it is a line every few seconds. */
 export function showProgress(label: string, done: number, total: number): void {
-  const nowMs = performance.now();
+  const nowMs = Date.now();
   if (progress?.label !== label) progress = { label, startedMs: nowMs };
-  const { isTTY } = process.stderr;
+  const isTTY = isTerminalAt(STDERR);
   if (done >= total) {
-    if (isTTY && progress.shownMs) process.stderr.write('\r\x1b[K');
+    if (isTTY && progress.shownMs) writeOutput(STDERR, '\r\x1b[K');
     progress = undefined;
     return;
   }
@@ -71,5 +72,5 @@ export function showProgress(label: string, done: number, total: number): void {
   progress.shownMs = nowMs;
   const bar = '█'.repeat(Math.floor((BAR_WIDTH * done) / total)).padEnd(BAR_WIDTH, '░');
   const percent = `${Math.floor((100 * done) / total)}%`;
-  process.stderr.write(isTTY ? `\r\x1b[K${label} ${bar} ${percent}` : `${label}: ${percent}\n`);
+  writeOutput(STDERR, isTTY ? `\r\x1b[K${label} ${bar} ${percent}` : `${label}: ${percent}\n`);
 }

@@ -28,8 +28,8 @@ export function shortId(id: string): string {
 /** When an entry was written. The name decides, as in Agent Journal; `date` serves a name without a valid time. */
 export function entryTimeMs({ id, date }: { id: string; date?: string }): number {
   const [, day, hours, minutes, seconds, milliseconds = '000'] = ID_TIME.exec(id) ?? [];
-  const candidates = [day && `${day}T${hours}:${minutes}:${seconds}.${milliseconds}Z`, date, id.slice(0, 10)];
-  return candidates.map((text) => Date.parse(text ?? '')).find(Number.isFinite) ?? 0;
+  const named = Date.parse(`${day}T${hours}:${minutes}:${seconds}.${milliseconds}Z`);
+  return day && named >= 0 ? named : Date.parse(date ?? '') || Date.parse(id.slice(0, 10)) || 0;
 }
 
 /** The form of the `date` key: UTC, to the second. */

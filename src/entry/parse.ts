@@ -16,6 +16,7 @@ import {
 } from './entry.ts';
 import { entryTimeMs, formatDate } from './id.ts';
 import { readLooseFrontmatter } from './loose-dialect.ts';
+import { readSimpleYaml } from './yaml-lines.ts';
 
 type Frontmatter = Record<string, FieldValue>;
 
@@ -29,13 +30,15 @@ export function parseEntry(id: string, path: string, text: string): Entry {
   if (format !== undefined && Number(format) > Number(FORMAT)) {
     throw new DaybookError('invalid', `It has format ${format}, which a newer Daybook wrote.`, 'Upgrade Daybook.');
   }
-  const { known, extra } = sortKeys(format === undefined ? readLooseFrontmatter(head) : readYaml(head));
+  const { known, extra } = sortKeys(
+    format === undefined ? readLooseFrontmatter(head) : (readSimpleYaml(head) ?? readYaml(head)),
+  );
   const type = known.type?.toLowerCase() ?? 'note';
   return {
     id,
     path,
-    date: formatDate(entryTimeMs({ id, date: known.date })),
     ...known,
+    date: known.date ?? formatDate(entryTimeMs({ id })),
     summary: known.summary ?? clip(oneLine(/\S.*/.exec(body)?.[0].replace(/^#+ /, '') ?? ''), SUMMARY_LIMIT),
     type: isEntryType(type) ? type : 'note',
     body,

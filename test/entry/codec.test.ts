@@ -1,9 +1,10 @@
 import fc from 'fast-check';
-import { load } from 'js-yaml';
+import { FAILSAFE_SCHEMA, load } from 'js-yaml';
 import { expect, test } from 'vitest';
 import { findBoxes } from '../../src/entry/boxes.ts';
 import { formatEntry } from '../../src/entry/format.ts';
 import { parseEntry } from '../../src/entry/parse.ts';
+import { readSimpleYaml } from '../../src/entry/yaml-lines.ts';
 
 const ID = '2026-10-07T142000Z';
 const parse = (text) => parseEntry(ID, 'path', text);
@@ -95,6 +96,45 @@ format: 1
 Text.
 `,
   );
+});
+
+test('where the quick reader answers, it agrees with the YAML library', () => {
+  const piece = fc.constantFrom(
+    'a',
+    'b_c',
+    '~',
+    '/',
+    '.',
+    '@',
+    '#',
+    ':',
+    '-',
+    '+',
+    ' ',
+    ', ',
+    '"',
+    '\\',
+    '[',
+    ']',
+    'é',
+    '\t',
+    '007',
+    '\nkey: ',
+  );
+  let answered = 0;
+  fc.assert(
+    fc.property(
+      fc.array(piece, { maxLength: 5 }),
+      fc.constantFrom(['', ''], ['"', '"'], ['[', ']']),
+      (pieces, [open, close]) => {
+        const head = `key: ${open}${pieces.join('')}${close}`;
+        const quick = readSimpleYaml(head);
+        if (quick && ++answered) expect(quick).toEqual(load(head, { schema: FAILSAFE_SCHEMA }));
+      },
+    ),
+    { seed: 1, numRuns: 5000 },
+  );
+  expect(answered).toBeGreaterThan(500);
 });
 
 test('a file without a format is read loosely', () => {

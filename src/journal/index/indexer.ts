@@ -7,37 +7,55 @@ import { describeError } from '../../system/errors.ts';
 import type { Database } from '../../system/sqlite.ts';
 import { entryPath, fileStamp, readEntryText } from '../folder.ts';
 import { addWords, removeWords } from '../search/index-words.ts';
-import { writeMeta } from './schema.ts';
 import { encodeEntry } from './stored-entry.ts';
+
+/** In the order of the table `entries`. */
+const COLUMNS = [
+  'project',
+  'repo',
+  'task',
+  'session_id',
+  'session_name',
+  'agent',
+  'host',
+  'user',
+  'branch',
+  'commit',
+  'cwd',
+  'source',
+  'status',
+] as const;
+const INSERT_ENTRY = `INSERT INTO entries VALUES (?, ?, ?, ?, ${COLUMNS.map(() => '?')}, ?)`;
+
+interface IndexedFile {
+  id: string;
+  n: number;
+  stamp: string;
+}
 
 /** Makes the index agree with these files, whether they are new, changed or gone. */
 export function indexFiles(db: Database, folder: string, ids: string[]): void {
   let hasRemoved = false;
   db.transaction(() => {
+    const sql = 'SELECT id, n, stamp FROM files WHERE id IN (SELECT value FROM json_each(?))';
+    const indexed = new Map(db.all<IndexedFile>(sql, JSON.stringify(ids)).map((row) => [row.id, row]));
+    // Numbered here: an insert that returns its row makes FTS5 write out its buffer each time.
+    let n = db.get<{ last: number | null }>('SELECT max(n) AS last FROM files')?.last ?? 0;
     for (const id of ids) {
       // The stamp is taken before the text, so a change in between is seen next time.
       const stamp = fileStamp(entryPath(folder, id));
-      const known = db.get<{ n: number; stamp: string }>('SELECT n, stamp FROM files WHERE id = ?', id);
+      const known = indexed.get(id);
       if (known?.stamp === stamp) continue;
       if (known) removeFile(db, known.n);
-      if (stamp !== undefined) addFile(db, folder, id, stamp);
       hasRemoved ||= known !== undefined;
+      if (stamp === undefined) continue;
+      const { entry, problem = null } = readFile(entryPath(folder, id), id);
+      db.run('INSERT INTO files VALUES (?, ?, ?, ?)', ++n, id, stamp, problem);
+      if (entry) addEntry(db, n, entry);
     }
-    writeMeta(db, 'indexed_at', Date.now());
   });
   // Deleted text is overwritten in the main file, but stays in the log until that is emptied.
   if (hasRemoved) db.exec('PRAGMA wal_checkpoint(TRUNCATE)');
-}
-
-function addFile(db: Database, folder: string, id: string, stamp: string): void {
-  const { entry, problem = null } = readFile(entryPath(folder, id), id);
-  const row = db.get<{ n: number }>(
-    'INSERT INTO files (id, stamp, problem) VALUES (?, ?, ?) RETURNING n',
-    id,
-    stamp,
-    problem,
-  );
-  if (entry && row) addEntry(db, row.n, entry);
 }
 
 function readFile(path: string, id: string): { entry?: Entry; problem?: string } {
@@ -50,29 +68,16 @@ function readFile(path: string, id: string): { entry?: Entry; problem?: string }
 }
 
 function addEntry(db: Database, n: number, entry: Entry): void {
-  const { project, repo, task, session_id, session_name, agent, host, user, branch, commit, cwd, source, status } =
-    entry;
   const originHash = entry.origin === undefined ? entry.origin_hash : hashText(entry.origin);
   const columns = [
-    project,
-    repo,
-    task,
-    session_id,
-    session_name,
-    agent,
-    host,
-    user,
-    branch,
-    commit,
-    cwd,
-    source,
-    status,
-    originHash,
+    n,
+    entry.id,
+    entryTimeMs(entry),
+    entry.type,
+    ...COLUMNS.map((key) => entry[key] ?? null),
+    originHash ?? null,
   ];
-  db.run(
-    'INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
-    ...[n, entry.id, entryTimeMs(entry), entry.type, ...columns.map((value) => value ?? null)],
-  );
+  db.run(INSERT_ENTRY, ...columns);
   db.run('INSERT INTO texts VALUES (?, ?)', n, encodeEntry(entry));
   for (const tag of entry.tags ?? []) db.run("INSERT OR IGNORE INTO labels VALUES (?, 'tag', ?)", n, tag);
   for (const file of entry.files ?? []) db.run("INSERT OR IGNORE INTO labels VALUES (?, 'file', ?)", n, file);

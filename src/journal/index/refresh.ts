@@ -11,8 +11,8 @@ const NEWEST_CHECKED = 64;
 const FULL_CHECK_EVERY_MS = 5 * MINUTE_MS;
 /** File systems round times, so a folder stamp that is younger than this may hide a later change. */
 const STAMP_SETTLES_MS = 2000;
-/** Small transactions let other processes read and write in between. */
-const CHUNK = 250;
+/** Files to a transaction. Other processes write in between, and a hook looks at its clock. */
+const CHUNK = { hook: 200, other: 2000 };
 
 export interface RefreshOptions {
   /** Checks every file, however many there are. */
@@ -38,13 +38,14 @@ export async function refreshIndex(store: Store, db: Database, { full = false }:
 
 async function indexInChunks({ env, folder, indexingBudgetMs }: Store, db: Database, ids: string[]): Promise<number> {
   if (ids.length === 0) return 0;
-  const stopAtMs = performance.now() + (indexingBudgetMs ?? Number.POSITIVE_INFINITY);
+  const stopAtMs = Date.now() + (indexingBudgetMs ?? Number.POSITIVE_INFINITY);
   const { indexFiles } = await import('./indexer.ts');
+  const chunk = indexingBudgetMs === undefined ? CHUNK.other : CHUNK.hook;
   for (let done = 0; done < ids.length; ) {
-    indexFiles(db, folder, ids.slice(done, done + CHUNK));
-    done = Math.min(done + CHUNK, ids.length);
+    indexFiles(db, folder, ids.slice(done, done + chunk));
+    done = Math.min(done + chunk, ids.length);
     env.progress('Indexing the journal', done, ids.length);
-    if (performance.now() > stopAtMs) return ids.length - done;
+    if (Date.now() > stopAtMs) return ids.length - done;
   }
   return 0;
 }

@@ -1,5 +1,5 @@
-import { closeSync, openSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { closeSync, openSync, readdirSync, rmSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import type { Environment } from '../../system/environment.ts';
 import { makeFolder } from '../../system/files.ts';
 import { userFolder } from '../../system/places.ts';
@@ -64,8 +64,11 @@ export function openIndexFile(path: string, waitMs: number): Database {
     // It exists, or SQLite is about to say why it cannot.
   }
   const db = openDatabase(path);
-  db.exec(`PRAGMA busy_timeout = ${waitMs}; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;`);
+  db.exec(
+    `PRAGMA busy_timeout = ${waitMs}; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA cache_size = -16000;`,
+  );
   if (!hasSchema(db)) {
+    removeOtherReleases(path);
     db.exec('PRAGMA journal_mode = WAL');
     db.transaction(() => hasSchema(db) || db.exec(SCHEMA));
   }
@@ -92,6 +95,14 @@ export function readMeta(db: Database, key: string): string | undefined {
 
 export function writeMeta(db: Database, key: string, value: string | number): void {
   db.run('INSERT OR REPLACE INTO meta VALUES (?, ?)', key, String(value));
+}
+
+function removeOtherReleases(path: string): void {
+  const [folder, own] = [dirname(path), basename(path)];
+  const prefix = own.slice(0, own.lastIndexOf('-') + 1);
+  for (const name of readdirSync(folder)) {
+    if (name.startsWith(prefix) && name.endsWith('.sqlite') && name !== own) removeIndexFile(join(folder, name));
+  }
 }
 
 function hasSchema(db: Database): boolean {
