@@ -39,7 +39,13 @@ export function draftSitting(
   const tests = activity.tests.slice(-LINES_LISTED).map((run) => judge(activity, run, line(run.command)));
   const lastHash = commits.at(-1)?.hash;
 
-  const result = headline(outcome) ?? commits.at(-1)?.subject ?? describeWork(activity);
+  // A list of summaries must not repeat an agent's "all tests pass" when the last one failed.
+  const failure = tests.slice(-1).find(({ state }) => state === 'contradicted');
+  const result =
+    (failure && `${failure.text} ${failure.verdict}`) ??
+    headline(outcome) ??
+    commits.at(-1)?.subject ??
+    describeWork(activity);
   const note: Draft = {
     ...fields,
     time: new Date(activity.endedAt ?? 0),
