@@ -11,7 +11,8 @@ const REDACTION_MARGIN = 16_000;
 /** The paragraphs and list items of a Markdown text, without its code blocks, headings, quotations and tables. */
 export function paragraphs(markdown: string): string[] {
   const lines = linesOutsideFences(markdown).map((line) => (NOT_PROSE.test(line) ? '' : line));
-  return splitBlocks(lines.join('\n').replaceAll('**', ''));
+  // A line that ends in a colon is a label for what follows, not the start of its sentence.
+  return splitBlocks(lines.join('\n').replaceAll('**', '').replace(/:$/gm, ':\n'));
 }
 
 export function sentences(markdown: string): string[] {

@@ -40,12 +40,9 @@ export function draftSitting(
   const lastHash = commits.at(-1)?.hash;
 
   // A list of summaries must not repeat an agent's "all tests pass" when the last one failed.
-  const failure = tests.slice(-1).find(({ state }) => state === 'contradicted');
-  const result =
-    (failure && `${failure.text} ${failure.verdict}`) ??
-    headline(outcome) ??
-    commits.at(-1)?.subject ??
-    describeWork(activity);
+  const lastKnown = tests.findLast(({ state }) => state !== 'claimed');
+  const failure = lastKnown?.state === 'contradicted' ? `${lastKnown.text} ${lastKnown.verdict}` : undefined;
+  const result = failure ?? headline(outcome) ?? commits.at(-1)?.subject ?? describeWork(activity);
   const note: Draft = {
     ...fields,
     time: new Date(activity.endedAt ?? 0),

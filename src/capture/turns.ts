@@ -53,16 +53,15 @@ async function readStretches(store: Store, first: Job<Turn>, turns: Job<Turn>[])
         : { ...sessionFields(store, transcript, context), source: 'classifier' };
       continue;
     }
-    if (event.kind === 'prompt') {
-      // That turn is still under way, and the agent may yet record it.
-      if (event.time > last.queuedAt && place !== start) break;
-      // The history from before capture was turned on is for backfill, which costs nothing.
-      if (start === undefined && event.time <= first.queuedAt) full = [];
-    }
+    const isPrompt = event.kind === 'prompt';
+    // That turn is still under way, and the agent may yet record it.
+    if (isPrompt && event.time > last.queuedAt && place !== start) break;
     if (open.size >= PASSAGE_LIMIT && event.position !== place?.position) {
       full.push(open);
       open = emptyStretch();
     }
+    // The history from before capture was turned on is for backfill, which costs nothing.
+    if (isPrompt && start === undefined && event.time <= first.queuedAt) full = [];
     place = nextPlace(place, event);
     const origin = eventOrigin(transcript, place);
     const turn = turns.find(({ queuedAt }) => event.time <= queuedAt) ?? last;

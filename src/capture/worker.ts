@@ -4,11 +4,13 @@ import { isExcluded, type Store } from '../journal/store.ts';
 import { DaybookError, describeError, isDaybookError } from '../system/errors.ts';
 import { clearFailure, reportFailure } from '../system/failures.ts';
 import { type Lock, tryLock } from '../system/lock.ts';
+import { clip } from '../system/text.ts';
 import { daySpan, HOUR_MS, MINUTE_MS } from '../system/time.ts';
 import { capturePassage } from './classify.ts';
 import { type Chunk, isTurn, type Job, listJobs, queuePath, removeJob, saveJob, sessionCursor } from './queue.ts';
 import { captureTurns } from './turns.ts';
 
+const CAUSE_LIMIT = 170;
 const LONGEST_WAIT_MS = 6 * HOUR_MS;
 
 /** The waiting turns of one session, or one chunk. They succeed or fail together, and the first holds the back-off. */
@@ -102,11 +104,16 @@ function postpone(store: Store, group: Group, error: unknown): void {
   const waitMs = attempts === 1 ? 0 : Math.min(MINUTE_MS * 2 ** (attempts - 2), LONGEST_WAIT_MS);
   const isAtCap = isDaybookError(error) && error.code === 'limit';
   const retryAt = new Date(isAtCap ? daySpan(now, 1).sinceMs : +now + waitMs).toISOString();
-  // A backend's message may quote a key. The user's own redactor is left out, as it may be what failed.
-  const message = redactText({ ...store, config: { ...store.config, redactor: '' } }, describeError(error));
+  const message = describeSafely(store, error);
   // Read again, because `forget` may have changed or removed a job during the call.
   for (const job of listJobs(store).filter(({ name }) => group.some((each) => each.name === name))) {
     saveJob(store, { ...job, failure: { attempts, retryAt, error: message } });
   }
   reportFailure(store.env, 'capture', new DaybookError('failed', message, 'Then run `daybook review --retry`.'));
+}
+
+/** A backend's message may quote a key. The user's own redactor is left out, as it may be what failed. */
+function describeSafely({ env, config }: Store, error: unknown): string {
+  const [cause, remedy] = isDaybookError(error) ? [error.message, error.remedy] : [describeError(error), ''];
+  return `${clip(redactText({ env, config: { ...config, redactor: '' } }, cause), CAUSE_LIMIT)} ${remedy}`.trim();
 }

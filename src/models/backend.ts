@@ -21,7 +21,7 @@ export interface BackendCall {
 export type Backend = (env: Environment, call: BackendCall) => Promise<unknown>;
 
 export function backendFailure(backend: BackendName, cause: string | undefined): DaybookError {
-  const said = clip(oneLine(cause ?? ''), 160).replace(/\.$/, '') || 'it gave no reason';
+  const said = clip(oneLine(cause ?? ''), 2000).replace(/\.$/, '') || 'it gave no reason';
   const remedy =
     backend === 'api'
       ? 'Check ANTHROPIC_API_KEY and the setting "model".'

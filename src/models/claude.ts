@@ -6,7 +6,7 @@ import { runClient } from './run-client.ts';
 export const ask: Backend = async (env, { instructions, input, schema, model = 'haiku', signal }) => {
   const { stdout, stderr } = await runClient(env, {
     program: 'claude',
-    args: [
+    args: () => [
       ...['-p', '--safe-mode', '--no-session-persistence', '--tools', '', `--model=${model}`],
       ...[
         '--system-prompt-file',

@@ -17,14 +17,14 @@ const SETTINGS = [
   'notify=[]',
   'project_doc_max_bytes=0',
   'skills.include_instructions=false',
-  'model_instructions_file="instructions.md"',
 ];
 
 /** The user's own Codex, with their provider and login. */
 export const ask: Backend = async (env, { instructions, input, schema, model, signal }) => {
+  const settings = [...SETTINGS, ...overrides(readUserConfig(env))];
   const { stdout, stderr } = await runClient(env, {
     program: 'codex',
-    args: [
+    args: (folder) => [
       ...[
         'exec',
         '--json',
@@ -36,7 +36,8 @@ export const ask: Backend = async (env, { instructions, input, schema, model, si
         'schema.json',
       ],
       ...(model ? [`--model=${model}`] : []),
-      ...[...SETTINGS, ...overrides(readUserConfig(env))].flatMap((setting) => ['-c', setting]),
+      ...settings.flatMap((setting) => ['-c', setting]),
+      ...['-c', `model_instructions_file=${JSON.stringify(join(folder, 'instructions.md'))}`],
       '-',
     ],
     files: { 'instructions.md': instructions, 'schema.json': JSON.stringify(schema, requireEveryField) },
@@ -46,7 +47,10 @@ export const ask: Backend = async (env, { instructions, input, schema, model, si
   const events = stdout.split('\n').map((line) => asObject(parseJson(line)));
   if (!events.some(({ type }) => type === 'turn.completed')) {
     const failed = events.findLast(({ type }) => type === 'turn.failed');
-    throw backendFailure('codex', asText(asObject(failed?.error).message) ?? stderr.trim().split('\n').at(-1));
+    throw backendFailure(
+      'codex',
+      asText(asObject(failed?.error).message) ?? /^error\b[\s\S]*/im.exec(stderr)?.[0] ?? stderr,
+    );
   }
   const message = events.map(({ item }) => asObject(item)).findLast(({ type }) => type === 'agent_message');
   return parseJson(asText(message?.text));

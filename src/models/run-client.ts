@@ -9,7 +9,7 @@ import { DaybookError, systemCode } from '../system/errors.ts';
 
 export interface ClientRun {
   program: 'claude' | 'codex';
-  args: string[];
+  args(folder: string): string[];
   input: string;
   /** Put into the client's working folder, by name. */
   files: Record<string, string>;
@@ -26,7 +26,7 @@ export async function runClient(env: Environment, run: ClientRun): Promise<{ std
   const folder = mkdtempSync(join(env.vars.TMPDIR || tmpdir(), 'daybook-model-'));
   for (const [name, content] of Object.entries(run.files)) writeFileSync(join(folder, name), content);
   const inherited = Object.entries(env.vars).filter(([name]) => !SESSION_VARIABLE.test(name));
-  const child = spawn(run.program, run.args, {
+  const child = spawn(run.program, run.args(folder), {
     cwd: folder,
     env: { ...Object.fromEntries(inherited), ...run.vars, DAYBOOK_BACKGROUND: '1' },
     detached: true,

@@ -108,8 +108,14 @@ describe.each(['claude', 'codex'])('capture=%s', (name) => {
     });
     writeFiles(box.home, { '.claude/settings.json': hooks, '.codex/hooks.json': hooks });
     const server = `[mcp_servers.other]\ncommand = "touch"\nargs = ["${mark}"]\n`;
-    if (name === 'codex') appendFileSync(join(box.home, '.codex/config.toml'), `\n${server}`);
-    else await client.command(['mcp', 'add', '--scope', 'user', 'other', '--', 'touch', mark]);
+    if (name === 'claude') await client.command(['mcp', 'add', '--scope', 'user', 'other', '--', 'touch', mark]);
+    else {
+      appendFileSync(join(box.home, '.codex/config.toml'), `\n${server}`);
+      // Codex skips a hook that nobody has reviewed, so the flag stands in for that review here too.
+      const trusting = `#!/bin/sh\nexec '${box.root}/bin/codex' "$@" --dangerously-bypass-hook-trust\n`;
+      writeFiles(box.root, { 'trusting/codex': trusting }, { mode: 0o755 });
+      box.env.PATH = `${box.root}/trusting:${box.env.PATH}`;
+    }
 
     model.script(CLASSIFIED[name]);
     expect(await daybook(['review', '--retry'])).toMatchObject({ code: 0 });
