@@ -1,0 +1,32 @@
+import type { Block } from './source.ts';
+
+const KEYS = {
+  Move: [
+    ['↓ ↑  j k', 'a line'],
+    ['space b  PgDn PgUp', 'a page; ctrl-d and ctrl-u, half of one'],
+    ['g G  Home End', 'the first, the last'],
+    ['tab  1 2 3 4', 'timeline, tasks, open items, sessions'],
+    ['enter  → l', 'open; on a session, its transcript'],
+    ['esc  ← h', 'go back; esc also clears the search'],
+  ],
+  Read: [
+    ['v', 'the preview, in full'],
+    ['n N', 'while reading, the next or the previous one'],
+    ['t', "an entry's task"],
+    ['e', "a task's or a session's entries"],
+  ],
+  Find: [
+    ['/', 'search as you type; enter keeps the result'],
+    ['p', 'choose a project'],
+    ['r', 'load what is new'],
+  ],
+  Act: [
+    ['x  d', 'mark an open item as done, as dropped'],
+    ['q  ctrl-c', 'quit'],
+  ],
+};
+
+export const HELP: Block[] = Object.entries(KEYS).flatMap(([heading, keys]): Block[] => [
+  { text: heading, tone: 'bold' },
+  ...keys.map(([names = '', meaning]) => ({ text: `  ${names.padEnd(21)}${meaning}` })),
+]);

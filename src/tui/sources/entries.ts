@@ -1,0 +1,91 @@
+import { findBoxes } from '../../entry/boxes.ts';
+import { entryDay, labelledSummary } from '../../entry/display.ts';
+import { type Entry, type EntryType, isStanding } from '../../entry/entry.ts';
+import { entryTimeMs, shortId } from '../../entry/id.ts';
+import { findOpenItems } from '../../journal/open-items.ts';
+import { readJournal } from '../../journal/read.ts';
+import type { Store } from '../../journal/store.ts';
+import { type BrowseOptions, browseEntries } from '../../operations/browse.ts';
+import { readAnything } from '../../operations/read.ts';
+import { packOf, taskOfEntry } from '../../operations/tasks.ts';
+import { countOf } from '../../system/text.ts';
+import { localTime } from '../../system/time.ts';
+import type { Task } from '../../tasks/task.ts';
+import { type Action, type Block, factLine, type Row, type Source, type Tone, toRows } from '../source.ts';
+import { dated } from './days.ts';
+
+const TONES: Partial<Record<EntryType, Tone>> = {
+  checkpoint: 'green',
+  close: 'green',
+  decision: 'magenta',
+  rejection: 'red',
+  constraint: 'yellow',
+};
+
+export function timeline(store: Store): Source {
+  return {
+    title: 'Timeline',
+    empty: 'No entries yet. `daybook install` has your agents write them.',
+    isByProject: true,
+    list: (request) => listEntries(store, request),
+  };
+}
+
+/** The way into a task's or a session's entries. */
+export function entriesOf(store: Store, title: string, scope: Omit<BrowseOptions, 'query'>): Action {
+  const list: Source['list'] = ({ query }) => listEntries(store, { ...scope, query });
+  return { label: 'entries', run: async () => ({ open: { title, empty: 'It has no entries.', list } }) };
+}
+
+export async function describeEntry(store: Store, id: string): Promise<Block[]> {
+  const read = await readAnything(store, id);
+  if (read.kind !== 'entry') return [];
+  const { entry, joined } = read;
+  const { type, project, branch, agent, host, task, files, tags, body } = entry;
+  const boxes = type === 'note' || type === 'checkpoint' ? findBoxes(body).length : 0;
+  const open = boxes > 0 ? await readJournal(store, (view) => findOpenItems(view, { ids: [id] })) : [];
+  return [
+    { text: labelledSummary(entry), tone: 'bold' },
+    factLine(
+      `${entryDay(entry)} ${localTime(entryTimeMs(entry))}`,
+      type,
+      shortId(id),
+      project,
+      branch,
+      agent,
+      host,
+      task,
+    ),
+    factLine(
+      files?.join(', '),
+      tags?.map((tag) => `#${tag}`).join(' '),
+      boxes > 0 && `${open.length} of ${countOf(boxes, 'item')} still open`,
+    ),
+    { text: `\n${(joined ?? body).trimEnd()}`, isMarkdown: true },
+  ];
+}
+
+export async function describeTask(store: Store, task: Task): Promise<Block[]> {
+  const { text } = await readJournal(store, (view) => packOf(store, view, task, { mode: 'full' }));
+  return [{ text, isMarkdown: true }];
+}
+
+async function listEntries(store: Store, options: BrowseOptions): ReturnType<Source['list']> {
+  return toRows(await browseEntries(store, options), (entry) => toRow(store, entry, options));
+}
+
+function toRow(store: Store, entry: Entry, { query, project }: BrowseOptions): Row {
+  const { group, when } = dated(entryTimeMs(entry), store.env.now(), query);
+  const showTask = async () => ({ show: await describeTask(store, await taskOfEntry(store, entry)) });
+  return {
+    group,
+    cells: [
+      when,
+      { text: entry.type, tone: TONES[entry.type] ?? 'dim' },
+      { text: project ? '' : (entry.project ?? ''), tone: 'cyan' },
+      { text: labelledSummary(entry), tone: isStanding(entry) ? undefined : 'dim' },
+    ],
+    read: () => describeEntry(store, entry.id),
+    actions: { t: entry.task ? { label: 'task', run: showTask } : undefined },
+  };
+}
