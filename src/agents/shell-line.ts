@@ -14,7 +14,7 @@ export interface Step {
 export type Outcome = 'passed' | 'failed' | 'unknown';
 
 const LINE_LIMIT = 20_000;
-const HERE_DOCUMENT = /<<-?[ \t]*(['"]?)(\w+)\1(.*)\n(?:[\s\S]*?\n)??[ \t]*\2(?=\n|$)/g;
+const HERE_DOCUMENT = /(?<!<)<<-?[ \t]*(['"]?)([\w.-]+)\1(.*)\n(?:(?:[\s\S]*?\n)??[ \t]*\2(?=\n|$)|[\s\S]*)/g;
 /** What shell-quote does not know, after the quoted text in which it means nothing. */
 const UNQUOTED =
   /\\\r?\n|('[^']*'|"(?:[^"\\]|\\[\s\S])*"|\\.)|(?<!\S)#.*|(?:(?<!\S)\d|&)?[<>]{1,3}&?[ \t]*(?:"[^"]*"|'[^']*'|[^\s;&|()<>]+)|(\n)/g;
@@ -24,7 +24,7 @@ const JOINERS = new Set(['&&', '||', ';', '|', '&']);
 /** With one of these in a line, its exit code may be that of any step, or of none. */
 const CONTROL_WORDS = /^(?:if|then|else|elif|for|while|until|do|case|function|exit|exec|return|trap|eval|alias|[!{])$/;
 const WRAPPER =
-  /^(?:time|env|command|nice|timeout \d\S*|(?:CI|NO_COLOR|FORCE_COLOR|TERM|LANG|LC_ALL)=\S*|(?:npx )?(?:\S*\/)?daybook run(?: (?!-- )\S+)* --) (?!-)/;
+  /^(?:time|env|command|nice|timeout \d\S*|(?:CI|NO_COLOR|FORCE_COLOR|TERM|LANG|LC_ALL)=\S*|(?:npx )?(?:\S*\/)?daybook run(?: (?!-- |--cwd)\S+)* --) (?!-)/;
 const NEVER_FAILS = /^(?:cd|echo|printf|export|set|true|pwd)$/;
 
 /** The simple commands of a shell line, in order. What it cannot follow, such as a subshell, ends in another joiner. */

@@ -10,11 +10,9 @@ export interface CheckpointParts {
 }
 
 /** All that makes an entry a checkpoint, to be spread into a draft beside its `summary`. */
-export function checkpointFields(
-  parts: CheckpointParts & { outcome?: string },
-): Pick<Entry, 'type' | 'status' | 'outcome' | 'evidence' | 'body'> {
-  const { evidence, outcome } = parts;
-  return { type: 'checkpoint', status: statusOf(parts), outcome, evidence, body: checkpointBody(parts) };
+export function checkpointFields(parts: CheckpointParts): Pick<Entry, 'type' | 'status' | 'evidence' | 'body'> {
+  const status = parts.remaining.length > 0 ? 'partial' : 'completed';
+  return { type: 'checkpoint', status, evidence: parts.evidence, body: checkpointBody(parts) };
 }
 
 /** `## Done`, `## Evidence` and `## Remaining`, where each remaining item is an open box. */
@@ -60,10 +58,4 @@ export function readCheckpoint(entry: Pick<Entry, 'body' | 'evidence'>): Checkpo
       return box?.ticked ? [] : (box?.text ?? text);
     }),
   };
-}
-
-/** Partial if something remains, unless the writer's own `outcome` says which it is. */
-export function statusOf({ remaining, outcome }: { remaining: string[]; outcome?: string }): 'partial' | 'completed' {
-  if (outcome === 'partial' || outcome === 'completed') return outcome;
-  return remaining.length > 0 ? 'partial' : 'completed';
 }

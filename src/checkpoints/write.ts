@@ -58,7 +58,9 @@ export async function writeCheckpoint(
     summary: content.title.trim(),
     status: content.status ?? parts.status,
     body: [content.body?.trim(), parts.body].filter(Boolean).join('\n\n'),
-    files: fields.files ?? [...new Set(verdicts.flatMap(({ file }) => (file ? repositoryPath(env, file) : [])))],
+    files: [
+      ...new Set([...(fields.files ?? []), ...verdicts.flatMap(({ file }) => (file ? repositoryPath(env, file) : []))]),
+    ],
     extra: {
       working_tree: uncommitted && (uncommitted.length > 0 ? countOf(uncommitted.length, 'changed path') : 'clean'),
       uncommitted: uncommitted?.slice(0, UNCOMMITTED_NAMED),

@@ -9,5 +9,7 @@ export async function prepareRun(
   words: string[],
   options: WriteOptions,
 ): Promise<ReturnType<typeof startRun>> {
-  return startRun(inFolder(store, options.cwd), words, await attributeToTask(store, options));
+  const fields = await attributeToTask(store, options);
+  // A run is not about the files that its session happened to edit.
+  return startRun(inFolder(store, options.cwd), words, { ...fields, files: options.files && fields.files });
 }

@@ -1,13 +1,11 @@
 import { basename, join } from 'node:path';
 import { asArray, asObject, asText, type JsonObject } from '../../system/json.ts';
 import { expandPath } from '../../system/places.ts';
+import { isMachineMadeTurn } from '../machine-made.ts';
 import type { Happening, TranscriptSource } from '../transcript.ts';
 import { asExitCode, callEnded, callStarted, ownText, said, type ToolCall, textOf } from '../transcript-events.ts';
 import { listed, pathsIn, type RowReader, readRows } from '../transcript-files.ts';
 import { claudeHooks } from './hooks.ts';
-
-const MACHINE_MADE =
-  /^\s*(?:<(?:command-|local-command-|bash-|task-notification)|\[Request interrupted|Stop hook feedback:)/;
 
 export const claudeTranscripts: TranscriptSource = {
   resume: 'claude --resume',
@@ -94,7 +92,7 @@ function readUserText(row: JsonObject, text: string, time: string): Happening[] 
   if (row.isCompactSummary) return [{ kind: 'compaction', time, summary: ownText(text) }];
   const isMachineMade =
     row.isMeta || row.isSidechain || row.rowSource === 'hook' || row.turnOrigin === 'task_notification';
-  return isMachineMade || MACHINE_MADE.test(text) ? [] : said('prompt', time, text);
+  return isMachineMade || isMachineMadeTurn(text) ? [] : said('prompt', time, text);
 }
 
 /** What the person typed while the agent was working. */

@@ -1,0 +1,99 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { readActivity } from '../../src/agents/activity.ts';
+import { findTranscript, listTranscripts, readTranscript, resumeCommand } from '../../src/agents/transcripts.ts';
+import { createSandbox, FIXTURES, writeFiles } from '../support/sandbox.ts';
+
+const PLACES = {
+  claude: '.claude/projects/-app/s1.jsonl',
+  codex: '.codex/sessions/2026/12/25/rollout-2026-12-25T17-05-20-s1.jsonl',
+  gemini: '.gemini/tmp/app/chats/session-2026-12-25T17-13-a03b9723.jsonl',
+};
+
+const sample = (agent) => readFileSync(join(FIXTURES, 'transcripts', `${agent}.jsonl`), 'utf8');
+const rows = (...objects) => objects.map((row) => `${JSON.stringify(row)}\n`).join('');
+
+function place(agent, text = sample(agent)) {
+  const box = createSandbox();
+  writeFiles(box.home, {
+    [PLACES[agent]]: text,
+    '.gemini/projects.json': '{"projects":{"/home/dev/my_app.v2":"app"}}',
+  });
+  return { agent, sessionId: 's1', path: join(box.home, PLACES[agent]) };
+}
+
+async function eventsOf(ref, from = 0) {
+  const events = [];
+  for await (const event of readTranscript(ref, { from })) if (event.kind !== 'context') events.push(event);
+  return events;
+}
+
+describe.each(Object.keys(PLACES))('%s', (agent) => {
+  test('gives the prompt, the edit and each run with its exit code, and nothing that a hook injected', async () => {
+    const ref = place(agent);
+    const events = await eventsOf(ref);
+    expect(events.find(({ kind }) => kind === 'prompt').text).toBe('The add test fails. Fix it and commit.');
+    const runs = events.filter(({ kind, command }) => kind === 'command' && command === 'node test.js');
+    expect(runs).toMatchObject([{ exitCode: 1 }, { exitCode: 0, output: '1 passed', cwd: '/home/dev/my_app.v2' }]);
+    expect(JSON.stringify(events)).not.toMatch(/MK_|Record what you learned|omitted/);
+    expect(await readActivity(ref)).toMatchObject({
+      files: ['/home/dev/my_app.v2/add.js'],
+      tests: [{ command: 'node test.js', outcome: 'passed' }],
+    });
+  });
+
+  test('a read goes on from any position, with nothing lost or repeated', async () => {
+    const ref = place(agent);
+    const events = await eventsOf(ref);
+    for (const { position } of events) {
+      expect(await eventsOf(ref, position)).toEqual(events.filter((event) => event.position > position));
+    }
+  });
+
+  test('unknown rows, CRLF, a byte order mark and a torn last line change nothing', async () => {
+    const odd = `null\n[1]\n{"type":"new-kind","message":7}\n{"type":"user","message":[],"payload":3}\n{"type":"us`;
+    const untidy = place(agent, `\ufeff${sample(agent).replaceAll('\n', '\r\n')}${odd}`);
+    const read = async (ref) => (await eventsOf(ref)).map((event) => ({ ...event, position: 0 }));
+    expect(await read(untidy)).toEqual(await read(place(agent)));
+  });
+});
+
+test('thinking, images and injected text are left out, also in a row that spans many chunks', async () => {
+  const image = { type: 'image', source: { data: 'A'.repeat(1_000_000) } };
+  const typed = 'Für 数据 <daybook note="x">brief</daybook><system-reminder>x</system-reminder>';
+  const text = rows(
+    { type: 'user', message: { content: [image, { type: 'text', text: typed }] } },
+    { type: 'assistant', message: { content: [{ type: 'thinking', thinking: 'Hm.' }] } },
+    { type: 'user', message: { content: '<task-notification>done</task-notification>' } },
+  );
+  expect(await eventsOf(place('claude', text))).toMatchObject([{ kind: 'prompt', text: 'Für 数据' }]);
+});
+
+test("a command that Codex's sandbox refused is a failure, and no commit", async () => {
+  expect(await readActivity(place('codex'))).toMatchObject({ commits: [], lastFailure: { exitCode: 128 } });
+  expect((await readActivity(place('claude'))).commits).toMatchObject([{ hash: '0c23703', subject: 'Fix add()' }]);
+});
+
+test('sessions are found where CLAUDE_CONFIG_DIR and CODEX_HOME say, without their subagents', () => {
+  const box = createSandbox({ vars: { CLAUDE_CONFIG_DIR: '~/c', CODEX_HOME: '~/x' } });
+  const day = 'x/sessions/2026/12/25/rollout-2026-12-25T17-05';
+  writeFiles(box.home, {
+    'c/projects/-app/one.jsonl': '',
+    'c/projects/-app/one/subagents/agent-1.jsonl': '',
+    [`${day}-20-two.jsonl`]: '',
+    [`${day}-21-child.jsonl`]: rows({
+      type: 'session_meta',
+      payload: { thread_source: 'subagent', session_id: 'two' },
+    }),
+  });
+  const { env } = box.store();
+  const found = listTranscripts(env).map(({ sessionId }) => sessionId);
+  expect(found.sort()).toEqual(['one', 'two']);
+  expect(findTranscript(env, 'codex', 'two').path).toBe(join(box.home, `${day}-20-two.jsonl`));
+  expect(findTranscript(env, 'claude', '../-app/one')).toBeUndefined();
+});
+
+test('a session ID stays one word in the command that resumes it', () => {
+  expect(resumeCommand('claude', 'a; b')).toBe("claude --resume 'a; b'");
+});
