@@ -1,24 +1,33 @@
 import { statSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { AgentName } from '../agents/agent.ts';
 import { findTranscript, subagentTranscripts } from '../agents/transcripts.ts';
+import type { Store } from '../journal/store.ts';
+import { runDetached } from '../system/detach.ts';
 import type { Handler } from './handlers.ts';
 
-/** What can be read twice over within a hook's time, on a busy machine. */
-const INLINE_LIMIT_BYTES = 4 * 1024 * 1024;
+const INLINE_LIMIT_BYTES = 1024 * 1024;
+/** Counted from the start of the process, and well before the hook's deadline. */
+const HAND_OVER_AT_MS = 1200;
 
-/** Writes the handoff. A long transcript or an outside redactor is left to a process of its own, which has no deadline. */
+/** Writes the handoff. What is, or turns out to be, too slow for a hook is left to a process that has no deadline. */
 export const handle: Handler = async (store, { agent, sessionId }) => {
   if (sessionId === undefined) return undefined;
-  const ref = findTranscript(store.env, agent, sessionId);
-  const paths = new Set((ref ? [ref, ...subagentTranscripts(ref)] : []).map(({ path }) => path));
-  const bytes = [...paths].reduce((sum, path) => sum + (statSync(path, { throwIfNoEntry: false })?.size ?? 0), 0);
-  if (bytes > INLINE_LIMIT_BYTES || store.config.redactor !== '') {
-    const { runDetached } = await import('../system/detach.ts');
-    runDetached(store.env, ['session', 'handoff', '--save', '--source', 'hook', '--', sessionId], {
-      DAYBOOK_DIR: store.folder,
-    });
-  } else {
-    const { endSession } = await import('../operations/handoffs.ts');
-    await endSession(store, sessionId);
-  }
+  const isQuick = store.config.redactor === '' && transcriptBytes(store, agent, sessionId) <= INLINE_LIMIT_BYTES;
+  if (isQuick && (await endsInTime(store, sessionId))) return undefined;
+  const args = ['session', 'handoff', '--save', '--source', 'hook', '--', sessionId];
+  runDetached(store.env, args, { DAYBOOK_DIR: store.folder });
   return undefined;
 };
+
+async function endsInTime(store: Store, sessionId: string): Promise<boolean> {
+  const timeout = delay(Math.max(0, HAND_OVER_AT_MS - process.uptime() * 1000), false);
+  const { endSession } = await import('../operations/handoffs.ts');
+  return Promise.race([endSession(store, sessionId).then(() => true), timeout]);
+}
+
+function transcriptBytes({ env }: Store, agent: AgentName, sessionId: string): number {
+  const ref = findTranscript(env, agent, sessionId);
+  const paths = new Set((ref ? [ref, ...subagentTranscripts(ref)] : []).map(({ path }) => path));
+  return [...paths].reduce((sum, path) => sum + (statSync(path, { throwIfNoEntry: false })?.size ?? 0), 0);
+}

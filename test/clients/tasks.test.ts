@@ -51,13 +51,14 @@ test('a Claude Code session is killed in mid-task, and Codex resumes from its ha
 });
 
 test.each(['claude', 'codex'])('%s leaves a handoff when it worked, and nothing when it only talked', async (name) => {
-  const { box, [name]: client } = await setUp();
+  const { box, survivors, [name]: client } = await setUp();
   await client.run('Hello.', ['Hello.']);
   const { sessionId } = await client.run('Add a worker.', [
     client.write('worker.ts', 'export {};\n'),
     client.shell('sh test.sh'),
     'It fails.',
   ]);
+  await survivors();
   expect(box.json(['list'])).toMatchObject([
     {
       type: 'handoff',

@@ -40,7 +40,12 @@ function startSession(box, id) {
   };
 }
 
-const handoffs = (box) => box.json(['list', '--type', 'handoff']);
+/** On a busy machine the hook leaves the writing to a process of its own. */
+async function handoffs(box, count) {
+  const list = () => box.json(['list', '--type', 'handoff']);
+  await expect.poll(list, { timeout: 60_000, interval: 500 }).toHaveLength(count);
+  return list();
+}
 
 test('the end of a session leaves what was done, decided, rejected, open, uncommitted and failing', async () => {
   const box = inRepository();
@@ -53,7 +58,7 @@ test('the end of a session leaves what was done, decided, rejected, open, uncomm
   session.fail('npm test', 'expected 3 rows, got 0');
   expect(session.end()).toMatchObject({ code: 0, stdout: '' });
 
-  const [entry] = handoffs(box);
+  const [entry] = await handoffs(box, 1);
   expect(entry).toMatchObject({ session_id: 'one', task, branch: 'main', source: 'hook', files: ['src/worker.ts'] });
   expect(filesHolding(box.journal, 'Use a worker.')).toHaveLength(1);
   rmSync(session.path);
@@ -74,21 +79,22 @@ test('an idle session leaves nothing, even if it looked around in vain while its
   expect(existsSync(box.journal)).toBe(false);
 });
 
-test('a resumed session writes another handoff only if it did more, and with handoff=off none', () => {
+test('a resumed session writes another handoff only if it did more, and with handoff=off none', async () => {
   const box = inRepository();
   const session = startSession(box, 'one');
   session.edit('a.ts');
   session.end();
+  await handoffs(box, 1);
   session.row('user', 'What did you do?');
   session.end();
-  expect(handoffs(box)).toHaveLength(1);
+  await handoffs(box, 1);
   session.shell('sed -i s/A/B/ README.md', () => writeFiles(box.cwd, { 'README.md': '# Bcme\n' }));
   session.end();
-  expect(handoffs(box).map(({ files }) => files)).toEqual([['a.ts'], ['a.ts', 'README.md']]);
+  expect((await handoffs(box, 2)).map(({ files }) => files)).toEqual([['a.ts'], ['a.ts', 'README.md']]);
   box.configure('handoff=off');
   session.edit('b.ts');
   session.end();
-  expect(handoffs(box)).toHaveLength(2);
+  await handoffs(box, 2);
 });
 
 test('two sessions keep their own handoffs, an empty one takes neither, and reading changes nothing', async () => {
@@ -97,6 +103,7 @@ test('two sessions keep their own handoffs, an empty one takes neither, and read
   await sessions[0].record({ type: 'decision', summary: 'Of the first.' });
   await sessions[1].record({ type: 'decision', summary: 'Of the second.' });
   for (const session of sessions) session.end();
+  await handoffs(box, 2);
   const before = readFiles(box.journal);
   expect(Object.keys(before)).toHaveLength(4);
   const text = box.ok(['resume', 'one']);
@@ -106,7 +113,7 @@ test('two sessions keep their own handoffs, an empty one takes neither, and read
   expect(readFiles(box.journal)).toEqual(before);
 });
 
-test('a session that was killed before it wrote anything is listed, and has a handoff without its secrets', () => {
+test('a session that was killed before it wrote anything is listed, and has a handoff without its secrets', async () => {
   const box = inRepository();
   const session = startSession(box, 'killed');
   session.edit('src/worker.ts');
@@ -123,7 +130,7 @@ test('a session that was killed before it wrote anything is listed, and has a ha
   expect(JSON.stringify(handoff)).not.toMatch(new RegExp(`${SECRETS.github.secret}|AAAA`));
   expect(existsSync(box.journal)).toBe(false);
   box.ok(['session', 'handoff', 'killed', '--save']);
-  expect(handoffs(box)).toMatchObject([{ session_id: 'killed', agent: 'claude', project: 'acme' }]);
+  expect(await handoffs(box, 1)).toMatchObject([{ session_id: 'killed', agent: 'claude', project: 'acme' }]);
 });
 
 test('a handoff shows its age, and its entries as they stand now', async () => {
@@ -150,9 +157,9 @@ test('a transcript that is too long for a hook is read to its start by a process
   const session = startSession(box, 'long');
   session.edit('early.ts');
   session.shell('git commit -am Early', () => void box.commit({}));
-  for (let n = 0; n < 100; n++) session.row('assistant', [{ type: 'text', text: 'word '.repeat(20_000) }]);
+  for (let n = 0; n < 20; n++) session.row('assistant', [{ type: 'text', text: 'word '.repeat(20_000) }]);
   session.end();
-  await expect.poll(() => handoffs(box), { timeout: 60_000, interval: 500 }).toMatchObject([{ files: ['early.ts'] }]);
+  expect(await handoffs(box, 1)).toMatchObject([{ files: ['early.ts'] }]);
 });
 
 test('resume names the near tasks and sessions, and with nothing gives the brief', () => {
