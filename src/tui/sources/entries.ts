@@ -1,18 +1,14 @@
-import { findBoxes } from '../../entry/boxes.ts';
-import { entryDay, labelledSummary } from '../../entry/display.ts';
+import { labelledSummary } from '../../entry/display.ts';
 import { type Entry, type EntryType, isStanding } from '../../entry/entry.ts';
-import { entryTimeMs, shortId } from '../../entry/id.ts';
-import { findOpenItems } from '../../journal/open-items.ts';
+import { entryTimeMs } from '../../entry/id.ts';
 import { readJournal } from '../../journal/read.ts';
 import type { Store } from '../../journal/store.ts';
 import { type BrowseOptions, browseEntries } from '../../operations/browse.ts';
-import { readAnything } from '../../operations/read.ts';
+import { readDetails } from '../../operations/entry-details.ts';
 import { packOf, taskOfEntry } from '../../operations/tasks.ts';
-import { countOf } from '../../system/text.ts';
-import { localTime } from '../../system/time.ts';
 import type { Task } from '../../tasks/task.ts';
 import { type Action, type Block, factLine, type Row, type Source, type Tone, toRows } from '../source.ts';
-import { dated } from './days.ts';
+import { dated } from './dated.ts';
 
 const TONES: Partial<Record<EntryType, Tone>> = {
   checkpoint: 'green',
@@ -38,31 +34,8 @@ export function entriesOf(store: Store, title: string, scope: Omit<BrowseOptions
 }
 
 export async function describeEntry(store: Store, id: string): Promise<Block[]> {
-  const read = await readAnything(store, id);
-  if (read.kind !== 'entry') return [];
-  const { entry, joined } = read;
-  const { type, project, branch, agent, host, task, files, tags, body } = entry;
-  const boxes = type === 'note' || type === 'checkpoint' ? findBoxes(body).length : 0;
-  const open = boxes > 0 ? await readJournal(store, (view) => findOpenItems(view, { ids: [id] })) : [];
-  return [
-    { text: labelledSummary(entry), tone: 'bold' },
-    factLine(
-      `${entryDay(entry)} ${localTime(entryTimeMs(entry))}`,
-      type,
-      shortId(id),
-      project,
-      branch,
-      agent,
-      host,
-      task,
-    ),
-    factLine(
-      files?.join(', '),
-      tags?.map((tag) => `#${tag}`).join(' '),
-      boxes > 0 && `${open.length} of ${countOf(boxes, 'item')} still open`,
-    ),
-    { text: `\n${(joined ?? body).trimEnd()}`, isMarkdown: true },
-  ];
+  const { summary, facts, body } = await readDetails(store, id);
+  return [{ text: summary, tone: 'bold' }, factLine(facts), { text: `\n${body}`, isMarkdown: true }];
 }
 
 export async function describeTask(store: Store, task: Task): Promise<Block[]> {

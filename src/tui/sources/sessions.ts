@@ -4,7 +4,7 @@ import { browseSessions, type HeadedSession } from '../../operations/browse-sess
 import { readConversation } from '../../operations/conversation.ts';
 import { handoffOf } from '../../operations/handoffs.ts';
 import { type Outcome, type Row, type Source, toRows } from '../source.ts';
-import { dated } from './days.ts';
+import { dated } from './dated.ts';
 import { entriesOf } from './entries.ts';
 import { transcript } from './transcript.ts';
 

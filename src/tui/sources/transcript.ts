@@ -3,7 +3,7 @@ import { listingOf } from '../../operations/browse.ts';
 import { type Message, redactMessage } from '../../operations/conversation.ts';
 import { localDay, localTime } from '../../system/time.ts';
 import { factLine, holdingWords, type Row, type Source, type Span, toRows } from '../source.ts';
-import { dated } from './days.ts';
+import { dated } from './dated.ts';
 
 const SPEAKERS: Record<Message['kind'], Span> = {
   prompt: { text: 'you', tone: 'yellow' },

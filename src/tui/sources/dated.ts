@@ -1,0 +1,9 @@
+import { dayHeading } from '../../reports/day-heading.ts';
+import { localDay, localTime } from '../../system/time.ts';
+import type { Span } from '../source.ts';
+
+/** A row's time under the heading of its day. The results of a query are not in order of time, so each has its day. */
+export function dated(timeMs: number, now: Date, query = ''): { group?: string; when: Span } {
+  if (query.trim() !== '') return { when: { text: localDay(timeMs), tone: 'dim' } };
+  return { group: dayHeading(timeMs, now), when: { text: localTime(timeMs), tone: 'dim' } };
+}
