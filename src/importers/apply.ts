@@ -26,8 +26,8 @@ export async function applyPlan(store: Store, plan: Step[], dryRun: boolean): Pr
   const ids = new Map(plan.map(({ record, id }) => [record.origin, id]));
   const steps = plan.filter(({ action }) => action === 'write');
   const applied: Applied = { written: [], overtaken: [], redacted: 0, errors: [] };
-  const entries: Entry[] = [];
-  let synced = 0;
+  const unsynced: Entry[] = [];
+  let newest: Entry | undefined;
   for (const [done, step] of steps.entries()) {
     try {
       const draft = toDraft(store, step, ids);
@@ -35,21 +35,22 @@ export async function applyPlan(store: Store, plan: Step[], dryRun: boolean): Pr
       const placed = dryRun ? undefined : placeEntry(store, draft, { durable: false });
       if (placed?.isNew === false) requireWhole(placed.entry.path);
       applied[placed?.isNew === false ? 'overtaken' : 'written'].push(step);
-      if (placed?.isNew) entries.push(placed.entry);
+      if (placed?.isNew) unsynced.push(placed.entry);
       if (placed?.redacted.length) applied.redacted++;
     } catch (error) {
       if (!isDaybookError(error) || (error.code !== 'invalid' && error.code !== 'limit')) throw error;
       applied.errors.push({ file: step.record.file, line: step.record.line, message: describeError(error) });
     }
-    if (entries.length - synced === BATCH || done + 1 === steps.length) {
-      await Promise.all(entries.slice(synced).map(({ path }) => flush(path)));
-      synced = entries.length;
+    if (unsynced.length === BATCH || done + 1 === steps.length) {
+      newest = unsynced.at(-1) ?? newest;
+      await Promise.all(unsynced.splice(0).map(({ path }) => flush(path)));
     }
     store.env.progress('Importing', done + 1, steps.length);
   }
-  if (entries.length > 0) {
+  if (newest) {
     syncToDisk(store.folder);
-    await store.afterWrite?.(entries);
+    // One entry stands for all, which would not fit in memory.
+    await store.afterWrite?.([newest]);
   }
   return applied;
 }

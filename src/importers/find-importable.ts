@@ -21,7 +21,12 @@ export async function findImportable(store: Store): Promise<Importable[]> {
   for (const system of SYSTEMS) {
     const path = findUsualRoot(store, IMPORTERS[system]);
     if (path === undefined || path === store.folder) continue;
-    const { imported, existing, errors } = await importRecords(quiet, { system, path, dryRun: true });
+    const { imported, existing, errors } = await importRecords(quiet, {
+      system,
+      path,
+      dryRun: true,
+      searchesFolders: false,
+    });
     const records = imported + existing;
     if (records + errors.length > 0)
       found.push({ system, title: IMPORTERS[system].title, path, records, new: imported, errors: errors.length });

@@ -22,6 +22,8 @@ export interface SourceRecord {
 export interface ReadOptions {
   /** Folders that Task Journal was used in. */
   projectPaths?: string[];
+  /** False for a caller that only counts, and need not search the disk for those folders. */
+  searchesFolders?: boolean;
 }
 
 export interface Importer {

@@ -1,4 +1,5 @@
 import { hashText } from '../entry/hash.ts';
+import { indexBy } from '../journal/project-groups.ts';
 import { readJournal } from '../journal/read.ts';
 import { redactFields } from '../journal/redaction/redact.ts';
 import { isExcluded, type Store } from '../journal/store.ts';
@@ -8,6 +9,8 @@ import { isObject } from '../system/json.ts';
 import { entryContent } from './agent-journal.ts';
 import type { SourceRecord } from './importer.ts';
 import type { Position } from './source.ts';
+
+const BATCH = 500;
 
 export const CONFLICT_CHOICES = ['skip', 'replace', 'rename', 'merge'] as const;
 export type OnConflict = (typeof CONFLICT_CHOICES)[number];
@@ -31,25 +34,36 @@ interface Version {
 
 /** Decides what becomes of each record. It writes nothing. */
 export function planImport(store: Store, records: Step['record'][], onConflict: OnConflict): Promise<Step[]> {
-  return readJournal(store, (view) =>
-    records.map((record, done) => {
-      store.env.progress('Comparing with the journal', done + 1, records.length);
-      return planStep(store, view, record, onConflict);
-    }),
-  );
+  return readJournal(store, (view) => {
+    const plan: Step[] = [];
+    while (plan.length < records.length) {
+      const batch = records.slice(plan.length, plan.length + BATCH);
+      const versions = findVersions(view, batch);
+      plan.push(
+        ...batch.map((record, position) =>
+          planStep(store, view, record, versions.get(`${position}`) ?? [], onConflict),
+        ),
+      );
+      store.env.progress('Comparing with the journal', plan.length, records.length);
+    }
+    return plan;
+  });
 }
 
 /** Stands for a record's content in its entry. It is taken after redaction, so it tells nothing about a secret. */
 export function digestOf(store: Store, content: unknown): string {
-  const inOrder = (_: string, value: unknown): unknown =>
-    isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
-  return hashText(JSON.stringify(redactFields(store, { content }).fields, inOrder));
+  return hashText(JSON.stringify(redactFields(store, { content }).fields, (_, value) => canonical(value)));
 }
 
-function planStep(store: Store, view: View, record: Step['record'], onConflict: OnConflict): Step {
+/** Saving a file again may change its spacing, its Unicode form and the order of its keys, but not its records. */
+function canonical(value: unknown): unknown {
+  if (typeof value === 'string') return value.normalize().replace(/\s+/g, ' ').trim();
+  return isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+}
+
+function planStep(store: Store, view: View, record: Step['record'], versions: Version[], onConflict: OnConflict): Step {
   const { origin, draft } = record;
-  const id = draft.id ?? originId(draft.time, origin);
-  const versions = findVersions(view, origin, id);
+  const id = firstId(record);
   if (versions.length === 0) return { record, id, action: isExcluded(store, draft) ? 'excluded' : 'write' };
   if (versions.some(({ isForgotten }) => isForgotten)) return { record, id, action: 'existing' };
 
@@ -73,15 +87,24 @@ function planStep(store: Store, view: View, record: Step['record'], onConflict: 
   };
 }
 
-function findVersions(view: View, origin: string, id: string): Version[] {
-  return view.db.all<Version>(
-    `SELECT id, project, json ->> '$.extra.origin_digest' AS digest, type = 'forget' AS isForgotten
-     FROM entries JOIN texts USING (n) WHERE n IN (
-       SELECT n FROM entries WHERE origin_hash = ? UNION SELECT n FROM entries WHERE id = ?
-       UNION SELECT n FROM links WHERE target = ? AND kind = 'forgets'
-     ) ORDER BY id`,
-    ...[hashText(origin), id, id],
+/** By each record's position. A tombstone is found by its target's origin or, where that had none, by its ID. */
+function findVersions(view: View, records: SourceRecord[]): Map<string, Version[]> {
+  const rows = view.db.all<Version & { position: number }>(
+    `WITH wanted AS (SELECT key AS position, value ->> 0 AS hash, value ->> 1 AS name FROM json_each(?)),
+     found AS (
+       SELECT position, n FROM wanted CROSS JOIN entries ON origin_hash = hash
+       UNION SELECT position, n FROM wanted CROSS JOIN entries ON id = name
+       UNION SELECT position, n FROM wanted CROSS JOIN links ON target = name AND kind = 'forgets'
+     )
+     SELECT position, id, project, json ->> '$.extra.origin_digest' AS digest, type = 'forget' AS isForgotten
+     FROM found CROSS JOIN entries USING (n) CROSS JOIN texts USING (n) ORDER BY id`,
+    JSON.stringify(records.map((record) => [hashText(record.origin), firstId(record)])),
   );
+  return indexBy(rows, ({ position }) => `${position}`);
+}
+
+function firstId({ draft, origin }: SourceRecord): string {
+  return draft.id ?? originId(draft.time, origin);
 }
 
 /** An Agent Journal entry may have reached the journal without an import: copied, synced, or there from the start. */

@@ -15,7 +15,7 @@ test('sessions keep their names, archives and handoffs', async () => {
   expect((await entries({ session: 'k7d2m9xq' })).at(-1).body).toMatch(/---\n\nText after a rule.*shows\.$/);
   expect(await entries({ types: ['handoff'] })).toMatchObject([
     { session_id: 'k7d2m9xq', body: expect.stringContaining('Answer the pending approval.') },
-    { session_id: 'p4w8n1ze', date: '2026-09-08T11:01:59Z' },
+    { session_id: 'p4w8n1ze', date: '2026-09-08T11:01:59Z', sources: { length: 3 } },
   ]);
 });
 
@@ -55,4 +55,15 @@ test('a journal that is archived later is not imported again, and one that lives
     { id: 't', archived: false, entries: 2 },
     { id: 's', archived: true },
   ]);
+  write({ 's.md': shoalEntry(4, 'Back') });
+  await run();
+  expect((await view(listSessions))[0]).toMatchObject({ id: 's', archived: false });
+});
+
+test('a journal without entries still gives its session a name', async () => {
+  const { run, view } = withSource('shoal', {
+    's.md': '---\nsession_id: s\ntitle: quiet\ncreated: 2026-09-07T08:00:00Z\n---\n',
+  });
+  expect(await run()).toEqual({ imported: 0, existing: 0, errors: [] });
+  expect(await view(listSessions)).toMatchObject([{ id: 's', name: 'quiet' }]);
 });

@@ -6,7 +6,7 @@ import { readJournal } from '../../src/journal/read.ts';
 import { createSandbox, FIXTURES, writeFiles } from '../support/sandbox.ts';
 
 export const SAMPLES = {
-  'agent-journal': join(FIXTURES, 'moving/agent-journal/journal'),
+  'agent-journal': join(FIXTURES, 'agent-journal-folder'),
   'task-journal': join(FIXTURES, 'moving/task-journal'),
   worklog: join(FIXTURES, 'moving/worklog'),
   shoal: join(FIXTURES, 'moving/shoal/journals'),

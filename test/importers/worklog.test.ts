@@ -28,7 +28,7 @@ test("what Worklog's own reader hides or mixes up is read", async () => {
   expect(await entries()).toMatchObject([
     { project: 'a`b`', body: expect.stringContaining('See ### Remaining below') },
     { body: expect.stringMatching(/Other.*\[x\] Ticked.*A remark/s) },
-    { date: '2026-09-07T10:00:00Z', ticket: 'OPS-1', body: expect.stringContaining('t'.repeat(1000)) },
+    { date: '2026-09-07T10:00:00Z', labels: { ticket: 'OPS-1' }, body: expect.stringContaining('t'.repeat(1000)) },
   ]);
 });
 

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { asText, type JsonObject } from '../../system/json.ts';
 import { countOf } from '../../system/text.ts';
 import { dataPlaces } from '../data-home.ts';
-import { untitled } from '../fit-summary.ts';
+import { untitled } from '../entry-text.ts';
 import type { FolderFields } from '../folders.ts';
 import type { Importer } from '../importer.ts';
 import { child, folderHolding, type Source, stemOf } from '../source.ts';
@@ -21,9 +21,9 @@ export const taskJournal: Importer = {
       : [join(env.vars.LOCALAPPDATA ?? join(env.home, 'Library', 'Application Support'), 'task-journal')]),
   ],
   findRoot: (folder) => folderHolding(folder, ['events', 'memory.sqlite'], 'data'),
-  async read(source, store, { projectPaths = [] }) {
+  async read(source, store, { projectPaths = [], searchesFolders = true }) {
     const logs = readLogs(source);
-    const folders = await resolveProjectHashes(store, [...logs.keys()], projectPaths);
+    const folders = await resolveProjectHashes(store, searchesFolders ? [...logs.keys()] : [], projectPaths);
     const taken = { origins: new Set<string>(), tasks: new Map<string, string>() };
     const states = child(source.root, 'state');
     for (const [hash, events] of logs) {
@@ -88,15 +88,11 @@ function placeOfTask(place: FolderFields, task: string, hash: string, owners: Ma
 function readPreferences(source: Source): void {
   const file = child(source.root, 'memory.sqlite') ?? '';
   for (const [index, row] of readTable(source, file || undefined, 'preferences').entries()) {
-    const text = asText(row.text) ?? '';
-    const draft = { ...untitled(text), time: createdAt(row), tags: ['preference'] };
-    source.records.push({
-      file,
-      line: index + 1,
-      origin: `task-journal/preference/${row.id}/${draft.time.getTime()}`,
-      content: text,
-      draft,
-    });
+    const [line, text, time] = [index + 1, asText(row.text) ?? '', createdAt(row)];
+    const origin = `task-journal/preference/${row.id}/${time.getTime()}`;
+    const draft = { ...untitled(text), time, tags: ['preference'] };
+    if (time.toJSON()) source.records.push({ file, line, origin, content: text, draft });
+    else source.errors.push({ file, line, message: `Preference ${row.id} has no valid "created_at". Mend that row.` });
   }
 }
 

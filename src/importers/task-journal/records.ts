@@ -1,6 +1,7 @@
 import { type EntryType, isEntryType } from '../../entry/entry.ts';
+import { indexBy } from '../../journal/project-groups.ts';
 import { asArray, asObject, asText, isObject, type JsonObject } from '../../system/json.ts';
-import { untitled } from '../fit-summary.ts';
+import { untitled } from '../entry-text.ts';
 import type { SourceRecord } from '../importer.ts';
 import { inFileOrder } from '../record-times.ts';
 import type { TaskEvent } from './event.ts';
@@ -45,10 +46,9 @@ export function projectRecords({ events, rows, origins }: Project): { event: Tas
 /** A task's goal belongs to its `open`, and its outcome to its last `close`. Failing those, to its first event. */
 function attachRows(events: TaskEvent[], rows: JsonObject[]): Map<TaskEvent, JsonObject> {
   const attached = new Map<TaskEvent, JsonObject>();
-  const byTask = new Map<unknown, TaskEvent[]>(rows.map((row) => [row.task_id ?? row.id, []]));
-  for (const event of events) byTask.get(event.task)?.push(event);
+  const byTask = indexBy(events, ({ task }) => task);
   for (const row of rows) {
-    const own = byTask.get(row.task_id ?? row.id) ?? [];
+    const own = byTask.get(String(row.task_id ?? row.id)) ?? [];
     const opening = own.find(({ type }) => type === 'open') ?? own[0];
     const closing = own.findLast(({ type }) => type === 'close') ?? opening;
     for (const [column, event] of Object.entries({

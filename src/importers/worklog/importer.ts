@@ -11,7 +11,7 @@ import { child, folderHolding, isFolder, type SourceFile, stemOf } from '../sour
 import { type CheckpointBlock, parseCheckpointBlock } from './checkpoint-block.ts';
 
 /** A heading with a date, or any that a status follows, which after a torn append may stand in the middle of a line. */
-const BLOCK_START = /^##[ \t]+\d{4}-|^## \d*$|(?<!#)## (?:(?!## \d{4}-).){0,2000}\n\s*- \*\*status/gim;
+const BLOCK_START = /^##[^\S\n]+\d{4}-|^## \d*$|(?<!#)## (?:(?!## \d{4}-).){0,2000}\n\s*- \*\*status/gim;
 const UNKNOWN = /^(detached HEAD|not a Git repository|unknown|n\/a)$/i;
 
 export const worklog: Importer = {
@@ -40,13 +40,25 @@ function readLedger(env: Environment, file: SourceFile, agent: string): void {
     const block = file.parse(line, text, () => parseCheckpointBlock(text));
     if (!block) continue;
     const { time } = block;
-    const content = text.replace(/\s+/g, ' ').trim();
-    file.add(line, { origin: name(time), content, draft: { ...toDraft(env, block), ...session, time: order(time) } });
+    file.add(line, {
+      origin: name(time),
+      content: text,
+      draft: { ...toDraft(env, block), ...session, time: order(time) },
+    });
   }
 }
 
 function toDraft(env: Environment, block: CheckpointBlock): Omit<SourceRecord['draft'], 'time'> {
-  const { status = '', project, working_directory: folder, branch, commit, machine, ...others } = block.labels;
+  const {
+    status = '',
+    project,
+    working_directory: folder,
+    branch,
+    commit,
+    machine,
+    working_tree,
+    ...others
+  } = block.labels;
   const known = (value: string | undefined): string | undefined => (UNKNOWN.test(value ?? '') ? undefined : value);
   const checkpoint = checkpointFields({
     done: block.accomplished,
@@ -66,7 +78,8 @@ function toDraft(env: Environment, block: CheckpointBlock): Omit<SourceRecord['d
     commit: known(commit),
     host: machine,
     extra: {
-      ...others,
+      working_tree,
+      labels: Object.keys(others).length > 0 ? others : undefined,
       written_status: isStatus ? undefined : status,
       written_project: place.project === project ? undefined : project,
       written_branch: /^detached/i.test(branch ?? '') ? branch : undefined,
