@@ -1,4 +1,5 @@
-// PLACEHOLDER
 import type { ToolSet } from '../operations/tool.ts';
+import { shoalTools } from './shoal/tools.ts';
+import { taskJournalTools } from './task-journal/tools.ts';
 
-export const TOOL_SETS = {} as Record<'task-journal' | 'shoal', ToolSet>;
+export const TOOL_SETS = { 'task-journal': taskJournalTools, shoal: shoalTools } satisfies Record<string, ToolSet>;

@@ -1,0 +1,77 @@
+import { listTranscripts } from '../../agents/transcripts.ts';
+import { backfill, describeBackfill } from '../../capture/backfill.ts';
+import { certainty } from '../../capture/candidate.ts';
+import { captureChunk } from '../../capture/chunk.ts';
+import { captureStats } from '../../capture/stats.ts';
+import { inFolder } from '../../journal/attribution.ts';
+import { readJournal } from '../../journal/read.ts';
+import { DaybookError } from '../../system/errors.ts';
+import { listTasks } from '../../tasks/task.ts';
+import type { Host } from '../host.ts';
+import { projectHere } from './events.ts';
+import { addEvent } from './write.ts';
+
+interface IngestFlags {
+  kind: string;
+  text: string;
+  backend: 'cli' | 'api';
+  mockEventType?: string;
+  mockTaskId?: string;
+  mockConfidence: string;
+}
+
+/** Classifies a chunk onto the open task that was last active. Without one it does nothing. */
+export async function ingest(host: Host, { kind, text, backend, ...mock }: IngestFlags): Promise<void> {
+  const store = host.store();
+  if (mock.mockEventType !== undefined && mock.mockTaskId !== undefined) {
+    const confidence = Number(mock.mockConfidence);
+    if (!(confidence >= 0 && confidence <= 1)) {
+      throw new DaybookError(
+        'usage',
+        `--mock-confidence cannot be "${mock.mockConfidence}".`,
+        'Give a number from 0 to 1.',
+      );
+    }
+    const event = {
+      task: mock.mockTaskId,
+      type: mock.mockEventType,
+      text,
+      source: 'classifier',
+      ...certainty(confidence),
+    };
+    return host.print((await addEvent(store, event)).id);
+  }
+  const [task] = await readJournal(store, (view) =>
+    listTasks(view, { projects: [projectHere(store.env)], status: 'open', limit: 1 }),
+  );
+  if (!task) return;
+  const role = kind.includes('UserPrompt') ? 'user' : 'assistant';
+  const entries = await captureChunk(store, {
+    text,
+    role,
+    task: task.id,
+    classifier: backend === 'api' ? 'api' : 'claude',
+  });
+  host.print(entries.map(({ id }) => id).join('\n'));
+}
+
+export async function stats(host: Host): Promise<void> {
+  const { captured, confirmed, suggested, confirmed_ratio: ratio } = await captureStats(host.store());
+  // Task Journal counts the lines of its metrics that it cannot read. These figures come from entries.
+  const lines = [`classified: ${captured}`, `confirmed: ${confirmed}`, `suggested: ${suggested}`, 'parse errors: 0'];
+  host.print([...lines, ...(ratio === null ? [] : [`confirmed ratio: ${(100 * ratio).toFixed(1)}%`])].join('\n  '));
+}
+
+export async function backfillProject(
+  host: Host,
+  flags: { dryRun?: boolean; limit?: number; project?: string },
+): Promise<void> {
+  const store = inFolder(host.store(), flags.project);
+  host.note(describeBackfill(await backfill(store, { ...flags, project: store.env.cwd, agent: 'claude' })));
+}
+
+export async function browse(host: Host, folder: string | undefined): Promise<void> {
+  host.env.cwd = inFolder(host.store(), folder).env.cwd;
+  if (listTranscripts(host.env, 'claude').length > 0) await host.daybook('ui');
+  else host.note('No Claude Code session was found. `daybook ui` shows the journal.');
+}

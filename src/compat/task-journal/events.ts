@@ -1,0 +1,43 @@
+import { basename } from 'node:path';
+import { ENTRY_TYPES, type Entry, extraText } from '../../entry/entry.ts';
+import { entryTimeMs } from '../../entry/id.ts';
+import { wholeText } from '../../importers/entry-text.ts';
+import { type Filter, type ProjectRef, projectOf } from '../../journal/filter.ts';
+import type { View } from '../../journal/view.ts';
+import type { Environment } from '../../system/environment.ts';
+import { asObject, asText } from '../../system/json.ts';
+import { findRepository } from '../../system/repository.ts';
+
+/** All that a task's timeline shows. Naming the types brings in renames too. */
+export const EVENTS: Filter = { types: ENTRY_TYPES.filter((type) => !/^(mark|forget|handoff)$/.test(type)) };
+
+/** For Task Journal any folder is a project, so one outside a repository is filed under its own name. */
+export function projectHere({ cwd }: Environment): ProjectRef {
+  return projectOf(findRepository(cwd) ?? { project: basename(cwd) });
+}
+
+/** The entries that belong to a task, newest first. */
+export function* eventsOf(view: View, filter: Filter): Iterable<Entry> {
+  for (const entry of view.iterate({ ...EVENTS, ...filter })) if (entry.task && !entry.dropped_by) yield entry;
+}
+
+/** An imported event keeps the ID that it had. */
+export function eventId(entry: Entry): string {
+  return extraText(entry, 'event_id') ?? entry.id;
+}
+
+export function eventType(entry: Entry): string {
+  return extraText(entry, 'event_type') ?? entry.type;
+}
+
+export function timestampOf(entry: Entry): string {
+  return extraText(entry, 'event_time') ?? new Date(entryTimeMs(entry)).toISOString();
+}
+
+export function textOf(entry: Entry): string {
+  return (entry.type === 'open' && entry.body) || wholeText(entry);
+}
+
+export function titleOf(entry: Entry): string | undefined {
+  return asText(asObject(entry.extra.meta).title) ?? (entry.type === 'open' ? entry.summary : undefined);
+}
