@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readActivity } from '../../src/agents/activity.ts';
 import { findTranscript, listTranscripts, readTranscript, resumeCommand } from '../../src/agents/transcripts.ts';
@@ -92,6 +92,18 @@ test('sessions are found where CLAUDE_CONFIG_DIR and CODEX_HOME say, without the
   expect(found.sort()).toEqual(['one', 'two']);
   expect(findTranscript(env, 'codex', 'two').path).toBe(join(box.home, `${day}-20-two.jsonl`));
   expect(findTranscript(env, 'claude', '../-app/one')).toBeUndefined();
+});
+
+test("a Codex subagent's own runs are its session's work, and inherited ones are not", async () => {
+  const run = (thread_id, command) => ({
+    type: 'event_msg',
+    payload: { type: 'item_completed', thread_id, item: { type: 'CommandExecution', command, exit_code: 0 } },
+  });
+  const ref = place('codex', rows(run('s1', 'ls')));
+  const meta = { type: 'session_meta', payload: { thread_source: 'subagent', session_id: 's1', id: 'child' } };
+  const child = rows(meta, run('s1', 'npm test'), run('child', 'pytest'));
+  writeFiles(dirname(ref.path), { 'rollout-2026-12-25T17-06-00-child.jsonl': child });
+  expect((await readActivity(ref)).tests).toMatchObject([{ command: 'pytest' }]);
 });
 
 test('a session ID stays one word in the command that resumes it', () => {

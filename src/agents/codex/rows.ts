@@ -19,7 +19,8 @@ export class CodexRows implements RowReader {
   /** The commands that have no item yet, each with the ID of the call that holds it alone. */
   private readonly unfinished = new Map<string, { callId: unknown; cwd?: string }>();
   private cwd: string | undefined;
-  private isSubagent = false;
+  /** Set in a subagent's transcript. */
+  private subagentId: string | undefined;
 
   read(row: JsonObject, time: string): Happening[] {
     const payload = asObject(row.payload);
@@ -38,7 +39,7 @@ export class CodexRows implements RowReader {
 
   private context(payload: JsonObject, time: string): Happening {
     this.cwd = asText(payload.cwd) ?? this.cwd;
-    this.isSubagent ||= payload.thread_source === 'subagent';
+    if (payload.thread_source === 'subagent') this.subagentId ??= asText(payload.id);
     return {
       kind: 'context',
       time,
@@ -46,16 +47,18 @@ export class CodexRows implements RowReader {
       cwd: this.cwd,
       branch: asText(asObject(payload.git).branch),
       model: asText(payload.model),
-      isSubagent: this.isSubagent,
+      isSubagent: this.subagentId !== undefined,
     };
   }
 
   private item(payload: JsonObject, time: string): Happening[] {
+    // A run that a subagent inherits with its parent's history must not pass for a new one.
+    if (this.subagentId && (payload.thread_id ?? this.subagentId) !== this.subagentId) return [];
     const item = asObject(payload.item);
     const failed = item.status !== 'completed' || asObject(item.result).isError === true;
     switch (item.type) {
       case 'UserMessage':
-        return this.isSubagent ? [] : said('prompt', time, textOf(item.content));
+        return this.subagentId ? [] : said('prompt', time, textOf(item.content));
       case 'AgentMessage':
         return said('reply', time, textOf(item.content));
       case 'CommandExecution': {
