@@ -1,5 +1,6 @@
 import type { TranscriptEvent, TranscriptRef } from '../agents/transcript.ts';
 import { hashText } from '../entry/hash.ts';
+import { entryTimeMs } from '../entry/id.ts';
 import type { View } from '../journal/view.ts';
 
 /** The most entries that are made of one message. */
@@ -27,28 +28,30 @@ export function candidateOrigin(message: string, number: number): string {
   return `${message}#${number}`;
 }
 
-/** What has been taken from transcripts before. Tombstones count, so what was forgotten is not taken again. */
-export interface Taken {
-  /** Whether a backfilled note ends at this event, and so stands for all that came before. */
-  endsAt(event: string): boolean;
-  isClassified(message: string): boolean;
-  /** Whether an entry that was made of this message has been forgotten, so that it may not even be quoted. */
-  isForgotten(message: string): boolean;
-}
+/**
+ * What has been made of an event before. `noted`: a backfilled note ends at it, and stands for all up to there, even
+ * once that note is forgotten. `classified`: entries were made of it. `forgotten`: one of those has been forgotten.
+ */
+export type Use = 'noted' | 'classified' | 'forgotten' | undefined;
+export type Taken = (origin: string, time: string) => Use;
 
 export function readTaken(view: View): Taken {
-  const lookUp = (condition: string): ((origin: string) => boolean) => {
-    const sql = `SELECT group_concat(origin_hash, ' ') AS hashes FROM entries WHERE ${condition}`;
-    const hashes = new Set(view.db.get<{ hashes: string | null }>(sql)?.hashes?.split(' '));
-    return (origin) => hashes.size > 0 && hashes.has(hashText(origin));
-  };
-  const [isKnown, hasTombstone] = [lookUp('origin_hash IS NOT NULL'), lookUp("type = 'forget'")];
-  const isClassified = (message: string): boolean => isKnown(candidateOrigin(message, 1));
+  const joined = (column: string, from: string): string[] =>
+    view.db.get<{ all: string | null }>(`SELECT group_concat(${column}, ' ') AS "all" FROM ${from}`)?.all?.split(' ') ??
+    [];
+  const known = new Set(joined('origin_hash', 'entries WHERE origin_hash IS NOT NULL'));
+  const forgotten = new Set(joined('origin_hash', "entries WHERE type = 'forget'"));
+  // An entry has the time of its event, so most events are ruled out without the cost of a hash.
+  const times = new Set([
+    ...joined('time_ms', 'entries WHERE origin_hash IS NOT NULL').map(Number),
+    ...joined('target', "links WHERE kind = 'forgets'").map((id) => entryTimeMs({ id })),
+  ]);
   const numbers = Array.from({ length: MOST_ENTRIES }, (_, index) => index + 1);
-  return {
-    endsAt: isKnown,
-    isClassified,
-    isForgotten: (message) =>
-      isClassified(message) && numbers.some((number) => hasTombstone(candidateOrigin(message, number))),
+  return (origin, time) => {
+    if (times.size === 0 || !times.has(Date.parse(time))) return undefined;
+    if (known.has(hashText(origin))) return 'noted';
+    const hashes = numbers.map((number) => hashText(candidateOrigin(origin, number)));
+    if (hashes.some((hash) => forgotten.has(hash))) return 'forgotten';
+    return hashes.some((hash) => known.has(hash)) ? 'classified' : undefined;
   };
 }

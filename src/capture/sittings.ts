@@ -2,7 +2,7 @@ import { type Activity, addEvent, emptyActivity, hasWork, withSubagentWork } fro
 import type { SessionContext, TranscriptEvent, TranscriptRef } from '../agents/transcript.ts';
 import { HOUR_MS } from '../system/time.ts';
 import type { Candidate, CandidateType } from './candidate.ts';
-import { eventOrigin, nextPlace, type Place, type Taken } from './origins.ts';
+import { eventOrigin, nextPlace, type Place, type Taken, type Use } from './origins.ts';
 import { classifyByWording } from './wording.ts';
 
 const BREAK_MS = 2 * HOUR_MS;
@@ -62,11 +62,10 @@ export async function readSittings(ref: TranscriptRef, options: ReadingOptions):
     }
     place = nextPlace(place, event);
     open.origin = eventOrigin(ref, place);
-    add(open, event, taken);
+    const use = event.time < notedUntil ? 'noted' : taken(open.origin, event.time);
+    if (use !== 'noted') add(open, event, use);
+    else [sittings, open, wasNoted] = [[], emptySitting(open.activity), true];
     if (open.activity.journalledAt) return 'journalled';
-    if (event.time < notedUntil || taken.endsAt(open.origin)) {
-      [sittings, open, wasNoted] = [[], emptySitting(open.activity), true];
-    }
   }
   return { sittings: [...sittings, open].filter(isWorthKeeping), wasNoted };
 }
@@ -77,11 +76,11 @@ function isWorthKeeping({ activity, candidates, hasUsedTools }: Sitting): boolea
 }
 
 function emptySitting({ cwd, branch, model }: SessionContext = {}): Sitting {
-  const activity = { ...emptyActivity(), cwd, branch, model };
+  const activity = Object.assign(emptyActivity(), { cwd, branch, model });
   return { activity, asks: [], asksLeftOut: 0, candidates: [], origin: '', isWorking: false, hasUsedTools: false };
 }
 
-function add(sitting: Sitting, event: TranscriptEvent, taken: Taken): void {
+function add(sitting: Sitting, event: TranscriptEvent, use: Use): void {
   const { activity, origin } = sitting;
   addEvent(activity, event);
   if (event.kind === 'command' || event.kind === 'tool' || event.kind === 'edit') {
@@ -92,11 +91,11 @@ function add(sitting: Sitting, event: TranscriptEvent, taken: Taken): void {
   if (event.kind !== 'prompt' && event.kind !== 'reply') return;
   const { text, time } = event;
   if (event.kind === 'prompt') sitting.isWorking = false;
-  if (taken.isForgotten(origin)) return;
+  if (use === 'forgotten') return;
   if (event.kind === 'prompt') addAsk(sitting, text);
   else if (sitting.isWorking || !hasWork(activity)) sitting.outcome = text;
 
-  if (sitting.candidates.length >= SUGGESTIONS_KEPT || taken.isClassified(origin)) return;
+  if (sitting.candidates.length >= SUGGESTIONS_KEPT || use === 'classified') return;
   const role = event.kind === 'prompt' ? 'user' : 'assistant';
   for (const found of classifyByWording({ role, text, time, origin, fields: {} })) {
     const isNew = !sitting.candidates.some(({ summary }) => summary === found.summary);

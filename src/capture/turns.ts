@@ -30,10 +30,22 @@ export async function* captureTurns(store: Store, turns: Job<Turn>[]): AsyncGene
     return reportFailure(store.env, 'capture-lost', new DaybookError('not-found', message, 'It has left the queue.'));
   }
   const cursor = sessionCursor(store, sessionId);
-  for (const stretch of await readStretches(store, first, turns)) {
+  for (const stretch of await readStretches(store, first, await withClosedTasks(store, turns))) {
     if (stretch.messages.length > 0) yield await capturePassage(store, store.config.capture, stretch);
     if (stretch.end) cursor.write({ ...cursor.read(), place: stretch.end });
   }
+}
+
+/** A session has no task once it has closed it, but the turn in which it did so still belongs to that task. */
+function withClosedTasks(store: Store, turns: Job<Turn>[]): Promise<Job<Turn>[]> {
+  return readJournal(store, (view) =>
+    turns.map((turn, index) => {
+      const session = turn.transcript.sessionId;
+      const since = turns[index - 1]?.queuedAt ?? sessionCursor(store, session).read()?.place?.time;
+      const span = { sinceMs: since === undefined ? undefined : Date.parse(since), untilMs: Date.parse(turn.queuedAt) };
+      return { ...turn, task: turn.task ?? view.find({ session, types: ['close'], ...span, limit: 1 })[0]?.task };
+    }),
+  );
 }
 
 async function readStretches(store: Store, first: Job<Turn>, turns: Job<Turn>[]): Promise<Stretch[]> {
@@ -65,8 +77,9 @@ async function readStretches(store: Store, first: Job<Turn>, turns: Job<Turn>[])
     place = nextPlace(place, event);
     const origin = eventOrigin(transcript, place);
     const turn = turns.find(({ queuedAt }) => event.time <= queuedAt) ?? last;
-    if (taken.endsAt(origin)) [full, open] = [[], emptyStretch()];
-    else if (fields && !turn.isWithheld && event.time > givenUpAt && !taken.isClassified(origin)) {
+    const use = taken(origin, event.time);
+    if (use === 'noted') [full, open] = [[], emptyStretch()];
+    else if (!use && fields && !turn.isWithheld && event.time > givenUpAt) {
       add(open, event, { origin, fields: { ...fields, task: turn.task } });
     }
     open.end = place;

@@ -78,6 +78,14 @@ const CUES: Cue[] = [
   },
 ];
 
+/** Every cue, and every dead end, has one of these words. Most text has none, and this test is many times quicker. */
+const HINT = anyOf(
+  String.raw`\b(?:deci[ds]|chose|opted|settled|(?:went|going|go|stick) with|(?:ll|will|s|t|cannot) use|approach|switched)`,
+  String.raw`\b(?:reject|ruled|abandon|gave up|dead.end|tried|considered|discarded|(?:t|not) (?:work|scale|support|allowed))`,
+  String.raw`\b(?:constraint|limit|capped|allows|requires|must|ha(?:s|ve) to|n?ever|always)`,
+  String.raw`\b(?:cause|turn(?:s|ed) out|suspect|hypothesis|probably|likely)|[а-я]{2} `,
+);
+
 const NOT_SETTLED = anyOf(
   String.raw`[?:]$|^(?:if|should|shall|unless|maybe|once|let me|you (?:can|could))\b`,
   String.raw`(?:\bnot|n't)(?: yet)? decided\b`,
@@ -86,7 +94,10 @@ const NOT_SETTLED = anyOf(
 /** The sentences of a message whose wording marks a decision, a dead end or the like. It calls no model. */
 export function classifyByWording(message: Message): Candidate[] {
   if (message.role === 'user' && message.text.length > PROMPT_LIMIT) return [];
-  const candidates = paragraphs(message.text.slice(0, REPLY_READ)).flatMap((context) => {
+  const text = message.text.slice(0, REPLY_READ);
+  if (!HINT.test(text)) return [];
+  const candidates = paragraphs(text).flatMap((context) => {
+    if (!HINT.test(context)) return [];
     const deadEnds = findDeadEnds({ type: 'note', summary: '', body: context });
     const others = splitSentences(context).filter((sentence) => !deadEnds.some((end) => end.includes(sentence)));
     return [

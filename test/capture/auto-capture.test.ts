@@ -62,6 +62,19 @@ describe('the hook after a turn', () => {
   });
 });
 
+test('the turn that closed a task belongs to it, and the next one does not', async () => {
+  const { box, drain } = await setUp('capture=offline');
+  box.plant('2026-03-02T090002Z', {
+    project: 'acme',
+    type: 'close',
+    task: 't-1',
+    session_id: 'session-1',
+    summary: 'Done',
+  });
+  claudeSession(box).work('Finish', DECISION).queue().work('Next', 'The bundle must stay under 200 KB.').queue();
+  expect((await drain()).entries.map(({ task }) => task)).toEqual(['t-1', undefined]);
+});
+
 describe('a model', () => {
   test('confirms at 0.85, and suggests below', async () => {
     const { box, model, drain, entries } = await setUp('capture=api\nmodel=claude-sonnet-5');

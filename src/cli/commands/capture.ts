@@ -67,4 +67,6 @@ async function runBackfill(store: Store, flags: BackfillOptions & JsonFlag): Pro
     );
   }
   print(describeBackfill(result));
+  if (result.entries === 0 && flags.project)
+    note('`daybook backfill --dry-run` shows the projects that have sessions.');
 }
