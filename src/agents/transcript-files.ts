@@ -11,7 +11,7 @@ const ROW_LIMIT_BYTES = 32 * 1024 * 1024;
 const LOOK_BACK_BYTES = 512 * 1024;
 const FIRST_ROW_BYTES = 128 * 1024;
 const NEWLINE = 10;
-const ISO_TIME = /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/;
+const ISO_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
 
 const utf8 = new TextDecoder();
 
@@ -73,9 +73,10 @@ export function listed(ref: TranscriptRef): ListedTranscript[] {
 }
 
 export function isoTime(value: unknown): string | undefined {
-  // Nearly every row has one in this form already, and a `Date` for each is slow.
-  if (typeof value === 'string' && ISO_TIME.test(value)) return value;
-  return typeof value === 'string' || typeof value === 'number' ? (new Date(value).toJSON() ?? undefined) : undefined;
+  if (typeof value !== 'string' && typeof value !== 'number') return undefined;
+  // Nearly every row has its time in this form already, and formatting a `Date` is slow.
+  if (typeof value === 'string' && ISO_TIME.test(value)) return Number.isFinite(Date.parse(value)) ? value : undefined;
+  return ISO_TIME.exec(new Date(value).toJSON() ?? '')?.[0];
 }
 
 /** A chunk's worth of lines at a time, each with the offset of its end. The last needs no line end. */
