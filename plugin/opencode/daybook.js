@@ -20,14 +20,15 @@ export const Daybook = async ({ directory }) => {
   return {
     async event({ event: { type, properties } }) {
       const { info, sessionID: id } = properties;
-      if (type === 'session.created') Object.assign(sessionOf(info.id), { isNew: true, parent: info.parentID });
+      if (type === 'session.created') sessionOf(info.id).parent = info.parentID;
       if (type === 'session.compacted') sessionOf(id).startText = start(id, 'compact');
       if (type === 'session.idle' && !sessionOf(id).parent) await send(id, 'Stop');
     },
 
     async 'chat.message'({ sessionID: id }, { message, parts }) {
       const session = Object.assign(sessionOf(id), { model: message.model?.modelID });
-      session.startText ??= start(id, session.isNew ? 'startup' : 'resume');
+      // Never "resume": the system prompt is not stored, so a resumed session needs all of the text again.
+      session.startText ??= start(id, 'startup');
       await session.startText;
       if (session.parent) return;
       const typed = parts.filter((part) => part.type === 'text' && !part.synthetic);
@@ -47,6 +48,11 @@ export const Daybook = async ({ directory }) => {
     async 'tool.execute.after'({ tool, sessionID: id, args }, result) {
       const text = FILE_TOOLS.includes(tool) && (await send(id, 'PostToolUse', { tool_name: tool, tool_input: args }));
       if (text) result.output += `\n\n${text}`;
+    },
+
+    async dispose() {
+      const begun = [...sessions].filter(([, { parent, startText }]) => startText && !parent);
+      await Promise.all(begun.map(([id]) => send(id, 'SessionEnd')));
     },
 
     async 'shell.env'({ sessionID: id }, { env }) {

@@ -1,26 +1,128 @@
+import { appendFileSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { createSandbox } from '../support/sandbox.ts';
 import { setUpClients } from './support/clients.ts';
+import { startModel } from './support/model.ts';
 
 const INSTRUCTIONS = "You keep this user's work journal";
+const timesInstructed = ({ text }) => text.split(INSTRUCTIONS).length - 1;
+
+async function installed(name, flags = []) {
+  const box = createSandbox({ homeName: "Zoë O'Neil" });
+  box.repository('acme', { 'README.md': '# Acme\n', 'src/export.ts': 'export {};\n' });
+  const { [name]: client, ...rest } = await setUpClients(box, [name]);
+  box.ok(['install', name, '--yes', ...flags]);
+  return { box, client, ...rest };
+}
 
 describe.each(['claude', 'codex', 'gemini', 'opencode'])('%s', (name) => {
-  test('gets the instructions and the brief, records through MCP, and leaves no process behind', async () => {
-    const box = createSandbox({ homeName: "Zoë O'Neil" });
-    box.repository();
-    const { [name]: client, survivors } = await setUpClients(box, [name]);
-    box.ok(['install', name, '--yes']);
+  test('is briefed, records through MCP, gets a handoff, and leaves no process behind', async () => {
+    const { box, client, survivors } = await installed(name);
     box.write('Keep invoices in Postgres: the auditors query them.', ['--type', 'decision']);
 
     const { requests, sessionId } = await client.run('Hello', [
-      client.mcp('record', { summary: 'Exports run in a worker.', type: 'finding' }),
+      client.write('notes.txt', 'A change\n'),
+      client.mcp('record', { type: 'finding', summary: 'Exports run in a worker.', tags: ['speed'] }),
     ]);
 
-    expect(requests[0].text.split(INSTRUCTIONS)).toHaveLength(2);
+    expect(timesInstructed(requests[0])).toBe(1);
     expect(requests[0].text).toContain('Keep invoices in Postgres');
-    expect(box.json(['list', '--type', 'finding'])).toMatchObject([
-      { project: 'acme', agent: expect.stringMatching(`^${name}`), session_id: sessionId, source: 'mcp' },
-    ]);
+    expect(requests[0].text).toContain('journal-file');
     expect(await survivors()).toEqual([]);
+    const from = { project: 'acme', agent: expect.stringMatching(`^${name}`), session_id: sessionId };
+    expect(box.json(['list', '--type', 'finding'])).toMatchObject([{ ...from, source: 'mcp' }]);
+    expect(box.json(['list', '--type', 'handoff'])).toMatchObject([from]);
+    expect(box.json(['doctor']).find((check) => check.name === name).message).toContain('last ran');
+    expect(timesInstructed((await client.run('Go on', [], { resume: sessionId })).requests[0])).toBe(1);
   });
+
+  test('is warned by the guard, on a prompt and on a file', async () => {
+    const { box, client } = await installed(name);
+    box.configure('brief=off\n');
+    box.write('Redis for the session cache: eviction logged users out.', ['--type', 'rejection']);
+    box.write('Streaming the rows: Safari buffers them all.', ['--type', 'rejection', '--file', 'src/export.ts']);
+    const { requests } = await client.run("Let's use Redis for the session cache", [
+      client.read('src/export.ts'),
+      client.edit('src/export.ts', 'export {};', 'export const rows = [];'),
+    ]);
+    expect(requests[0].text).toContain('eviction logged users out');
+    expect(requests[0].text).not.toContain('Safari');
+    expect(requests.at(-1).text).toContain('Safari buffers them all');
+  });
+
+  test('two sessions in one repository each sign their own entries', async () => {
+    const { box, client } = await installed(name);
+    const record = (summary) => client.mcp('record', { type: 'finding', summary });
+    let second: ReturnType<typeof client.run>;
+    const first = await client.run('One', [
+      async () => {
+        second = client.run('Two', [record('Second')], { model: await startModel() });
+        await second;
+        return record('First');
+      },
+    ]);
+    expect(box.json(['list', '--type', 'finding'])).toMatchObject([
+      { summary: 'Second', session_id: (await second).sessionId },
+      { summary: 'First', session_id: first.sessionId },
+    ]);
+  });
+
+  test("works from a project's settings, and injects once when the user's name Daybook too", async () => {
+    const { box, client } = await installed(name, ['--scope', 'project']);
+    if (name === 'codex') {
+      const trust = `\n[projects.${JSON.stringify(box.cwd)}]\ntrust_level = "trusted"\n`;
+      appendFileSync(join(box.home, '.codex/config.toml'), trust);
+    }
+    const { requests } = await client.run('Hello', [client.mcp('record', { type: 'finding', summary: 'Found' })], {
+      args: name === 'claude' ? ['--allowedTools=mcp__daybook'] : [],
+    });
+    expect(timesInstructed(requests[0])).toBe(1);
+    expect(requests[0].text).toContain('journal-file');
+    expect(box.json(['list', '--type', 'finding'])).toHaveLength(1);
+    box.ok(['install', name, '--yes']);
+    expect(timesInstructed((await client.run('Hello')).requests[0])).toBe(1);
+  });
+});
+
+test('after /clear, the MCP server that Claude Code keeps running signs with the new session', async () => {
+  const { box, client, model } = await installed('claude');
+  const record = (summary) => client.mcp('record', { type: 'finding', summary });
+  model.script(record('Before'), 'Done.', record('After'));
+  const input = ['One', '/clear', 'Two']
+    .map((content) => `${JSON.stringify({ type: 'user', message: { role: 'user', content } })}\n`)
+    .join('');
+  const streams = ['--input-format=stream-json', '--output-format=stream-json', '--verbose'];
+  const { stdout } = await client.command(['-p', ...streams], { input });
+
+  const rows = stdout
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  const sessions = [...new Set(rows.filter(({ type }) => type === 'result').map((row) => row.session_id))];
+  expect(sessions).toHaveLength(2);
+  expect(box.json(['list', '--type', 'finding']).map((entry) => entry.session_id)).toEqual(sessions);
+  expect(timesInstructed(model.requests.at(-1))).toBe(1);
+});
+
+test.each(['claude', 'codex'])('%s may write a journal file itself, which is then redacted', async (name) => {
+  const { box, client } = await installed(name, ['--writable-roots']);
+  const path = join(box.journal, '2026-01-11T143000Z.md');
+  const text = '---\nproject: acme\nsummary: "Moved the database"\n---\n\nDB_PASSWORD=made-up-4711\n';
+  // Otherwise the sandbox would allow the scratch home as a temporary folder.
+  const withoutTemporaryFolders = ['-c', 'sandbox_workspace_write.exclude_slash_tmp=true'];
+  const args = name === 'claude' ? ['--permission-mode=default'] : withoutTemporaryFolders;
+  const { requests } = await client.run('Note it', [client.write(path, text)], { args });
+  expect(readFileSync(path, 'utf8')).toContain('DB_PASSWORD=[REDACTED]');
+  expect(requests.at(-1).text).toContain('Redacted what looked like a secret');
+});
+
+test.each(['claude', 'opencode'])("a command in %s's shell knows its agent and session", async (name) => {
+  const { box, client } = await installed(name);
+  const { sessionId } = await client.run('Note it', [
+    client.shell('daybook write --type finding --summary Found --body Seen'),
+  ]);
+  expect(box.json(['list', '--type', 'finding'])).toMatchObject([
+    { agent: expect.stringMatching(`^${name}`), session_id: sessionId },
+  ]);
 });

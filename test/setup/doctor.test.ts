@@ -1,6 +1,7 @@
 import { chmodSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { enqueue } from '../../src/capture/queue.ts';
 import { readFiles, writeFiles } from '../support/sandbox.ts';
 import { createMachine, hook } from './machine.ts';
 
@@ -59,6 +60,19 @@ test('what stops the journal is a failure', () => {
     redactor: expect.stringMatching(/^fail.*no-such-program/),
     claude: expect.stringMatching(/^fail.*bin\/daybook.*daybook install claude/),
     gemini: expect.stringMatching(/^fail.*not valid JSON/),
+  });
+});
+
+test('a sync that fails, and a capture that waits for a retry, each name their cause', () => {
+  const box = createMachine();
+  box.write('An entry');
+  box.run(['sync', 'init', join(box.root, 'no-such-remote')]);
+  box.run(['sync']);
+  const failure = { attempts: 1, retryAt: '2026-01-11T14:30:00Z', error: 'Not logged in.' };
+  enqueue(box.store(), { text: 'We chose Postgres.', failure });
+  expect(examine(box)).toMatchObject({
+    sync: expect.stringMatching(/^(warn|fail): Last run.*no-such-remote/s),
+    capture: expect.stringMatching(/^warn.*1 waiting.*Not logged in.*review --retry/),
   });
 });
 

@@ -11,6 +11,7 @@ export const opencodeHooks: HookDialect = {
     PostToolUse: 'after-tool',
     Stop: 'stop',
     SubagentStart: 'subagent-start',
+    SessionEnd: 'end',
   },
   readTool(name, input) {
     const own = /^daybook_(.+)/.exec(name)?.[1];

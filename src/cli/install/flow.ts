@@ -8,15 +8,15 @@ import { loadPrompt } from '../../system/prompts.ts';
 import { confirm } from '../ask.ts';
 import type { JsonFlag } from '../options.ts';
 import { canAsk, note, print, printJson, printResult } from '../terminal.ts';
-import { makeOffers, offersAsCommands, offerWritableRoots } from './offers.ts';
+import { findOffers, offerWritableRoots } from './offers.ts';
 import { planToJson, printCommands, printList, printPlan } from './show-plan.ts';
 
 export type SetupFlags = Omit<InstallOptions, 'agents'> & JsonFlag & { yes?: boolean; dryRun?: boolean };
 
-const FIRST_COMMANDS: [string, string][] = [
-  ['daybook write', 'write an entry yourself'],
-  ['daybook demo', 'look around a sample journal'],
-  ['daybook doctor', 'check the set-up'],
+const FIRST_COMMANDS = [
+  { command: 'daybook write', purpose: 'write an entry yourself' },
+  { command: 'daybook demo', purpose: 'look around a sample journal' },
+  { command: 'daybook doctor', purpose: 'check the set-up' },
 ];
 
 export async function install(store: Store, names: string[], flags: SetupFlags): Promise<void> {
@@ -41,12 +41,13 @@ export async function install(store: Store, names: string[], flags: SetupFlags):
     print(
       `\nDaybook is set up for ${plan.agents.map((agent) => AGENT_TITLES[agent]).join(', ')}, from their next session on.`,
     );
+  const offers = await findOffers(store, plan.agents);
   const isOffering = isAsking(flags) && !isEmpty(plan);
-  if (isOffering) await makeOffers(store, plan.agents);
+  for (const offer of isOffering ? offers : []) await offer.ask();
   if (names.length === 0 || others.length > 0) {
     printList('For any other agent, add this to its AGENTS.md:', paragraph.split('\n'));
   }
-  printCommands('To try:', [...(isOffering ? [] : await offersAsCommands(store, plan.agents)), ...FIRST_COMMANDS]);
+  printCommands('To try:', [...(isOffering ? [] : offers), ...FIRST_COMMANDS]);
   printList('Left for you to do:', steps);
 }
 

@@ -1,34 +1,94 @@
 import type { AgentName } from '../../agents/agent.ts';
+import { listTranscripts } from '../../agents/transcripts.ts';
+import { backfill, describeBackfill } from '../../capture/backfill.ts';
+import { findImportable, type Importable } from '../../importers/find-importable.ts';
+import { importRecords } from '../../importers/import.ts';
 import type { Store } from '../../journal/store.ts';
 import { type InstallOptions, planInstall } from '../../setup/install.ts';
 import { setConfig } from '../../system/config-edit.ts';
-import { confirm } from '../ask.ts';
+import { describeError } from '../../system/errors.ts';
+import { shortenPath } from '../../system/places.ts';
+import { countOf } from '../../system/text.ts';
+import { chooseMany, confirm } from '../ask.ts';
+import { print } from '../terminal.ts';
+
+/** Something that needs a yes of its own, which `--yes` does not give. */
+export interface Offer {
+  /** Does the same, for when nobody is asked. */
+  command: string;
+  purpose: string;
+  ask(): Promise<void>;
+}
+
+export async function findOffers(store: Store, agents: AgentName[]): Promise<Offer[]> {
+  try {
+    const importable = (await findImportable(store)).filter((each) => each.new > 0);
+    const canKeepDiary = store.config.diary === 'off' && (agents.includes('claude') || agents.includes('codex'));
+    return [
+      ...(listTranscripts(store.env).length > 0 ? [backfillOffer(store)] : []),
+      ...importable.map((each) => importOffer(store, each)),
+      ...(canKeepDiary ? [diaryOffer(store)] : []),
+    ];
+  } catch (error) {
+    // The install is done by now, and other tools' data must not make it look failed.
+    store.env.warn(`Could not look for history to bring in. ${describeError(error)}`);
+    return [];
+  }
+}
 
 /** Asked along with Codex's first set-up, and before the plan is shown, since it changes the plan. */
 export async function offerWritableRoots(store: Store, options: InstallOptions): Promise<boolean> {
-  const isNew = planInstall(store, options).parts.some(({ changes }) =>
-    changes.some(({ path }) => path.endsWith('.toml')),
-  );
+  const changes = planInstall(store, options).parts.flatMap((part) => part.changes);
   return (
-    isNew &&
+    changes.some(({ path }) => path.endsWith('config.toml')) &&
     confirm("Let Codex's sandboxed shell write to the journal? `daybook run` needs that; the MCP tools do not.")
   );
 }
 
-/** Each needs a yes of its own, which `--yes` does not give. */
-export async function makeOffers(store: Store, agents: AgentName[]): Promise<void> {
-  if (wantsDiary(store, agents) && (await confirm('Keep a diary entry each time that a session is compacted?'))) {
-    setConfig(store.env, 'diary', 'on');
+function backfillOffer(store: Store): Offer {
+  const ask = async (): Promise<void> => {
+    if (!(await confirm('Turn past sessions into entries? No model is used, and you choose the projects.', true)))
+      return;
+    const preview = await backfill(store, { dryRun: true });
+    const choices = preview.projects.flatMap(({ project, folder, sessions }) => {
+      const value = project ?? folder;
+      return value ? { value, label: `${value} (${countOf(sessions, 'session')})` } : [];
+    });
+    if (choices.length === 0) return print(describeBackfill(preview));
+    const all = choices.map(({ value }) => value);
+    const chosen = await chooseMany('Which projects?', choices, all);
+    if (chosen.length > 0) print(describeBackfill(await backfill(store, { project: chosen })));
+    await offerToExclude(
+      store,
+      all.filter((name) => !chosen.includes(name)),
+    );
+  };
+  return { command: 'daybook backfill', purpose: 'turn past sessions into entries', ask };
+}
+
+async function offerToExclude({ env, config }: Store, leftOut: string[]): Promise<void> {
+  // Excluding the home folder would exclude every project below it, and `exclude` cannot hold a comma.
+  const names = leftOut.filter((name) => name !== '~' && name !== '/' && !name.includes(','));
+  if (names.length > 0 && (await confirm(`Record nothing in ${names.join(', ')} from now on either?`))) {
+    setConfig(env, 'exclude', [config.exclude, ...names].filter(Boolean).join(', '));
   }
 }
 
-/** The same offers, for when nobody is asked. */
-export async function offersAsCommands(store: Store, agents: AgentName[]): Promise<[string, string][]> {
-  const offers: [string, string][] = [];
-  if (wantsDiary(store, agents)) offers.push(['daybook config set diary on', 'keep a diary entry at each compaction']);
-  return offers;
+function importOffer(store: Store, { system, title, path, new: count }: Importable): Offer {
+  const what = `${countOf(count, 'record')} of ${title}`;
+  const command = `daybook import ${system}`;
+  const ask = async (): Promise<void> => {
+    if (!(await confirm(`Import ${what} from ${shortenPath(store.env, path)}?`, true))) return;
+    const { imported, errors } = await importRecords(store, { system, path });
+    const faults = errors.length > 0 ? ` \`${command}\` names ${errors.length} that could not be read.` : '';
+    print(`Imported ${countOf(imported, 'record')}.${faults}`);
+  };
+  return { command, purpose: `bring in ${what}`, ask };
 }
 
-function wantsDiary({ config }: Store, agents: AgentName[]): boolean {
-  return config.diary === 'off' && (agents.includes('claude') || agents.includes('codex'));
+function diaryOffer({ env }: Store): Offer {
+  const ask = async (): Promise<void> => {
+    if (await confirm('Keep a diary entry each time that a session is compacted?')) setConfig(env, 'diary', 'on');
+  };
+  return { command: 'daybook config set diary on', purpose: 'keep a diary entry at each compaction', ask };
 }

@@ -31,11 +31,11 @@ export function printList(title: string, lines: string[]): void {
   print(lines.map((line) => line && `  ${line}`).join('\n'));
 }
 
-export function printCommands(title: string, commands: [command: string, purpose: string][]): void {
-  const width = Math.max(...commands.map(([command]) => command.length));
+export function printCommands(title: string, commands: { command: string; purpose: string }[]): void {
+  const width = Math.max(...commands.map(({ command }) => command.length));
   printList(
     title,
-    commands.map(([command, purpose]) => `${command.padEnd(width)}  ${purpose}`),
+    commands.map(({ command, purpose }) => `${command.padEnd(width)}  ${purpose}`),
   );
 }
 

@@ -1,10 +1,12 @@
+import { queueState } from '../../capture/queue.ts';
 import type { Store } from '../../journal/store.ts';
+import { callsToday } from '../../models/daily-cap.ts';
 import { lastSync } from '../../sync/last-sync.ts';
 import { failureLog } from '../../system/failures.ts';
 import { readText } from '../../system/files.ts';
 import { shortenPath } from '../../system/places.ts';
 import { countOf } from '../../system/text.ts';
-import { DAY_MS, formatAge } from '../../system/time.ts';
+import { DAY_MS, formatAge, HOUR_MS } from '../../system/time.ts';
 import { type Finding, fail, ok, warn } from './check.ts';
 
 const RECENT_DAYS = 7;
@@ -17,6 +19,16 @@ export function checkSync(store: Store): Finding {
   const message = `Last run ${formatAge(Date.parse(last.time), store.env.now())} ago: ${last.message}`;
   if (!last.problem) return ok(message);
   return (last.status === 'failed' ? fail : warn)(message, last.problem);
+}
+
+export function checkCapture(store: Store): Finding {
+  const { capture, model_daily_cap: cap } = store.config;
+  const { pending, failing, oldest, last_error: error } = queueState(store);
+  if (capture === 'off' && pending === 0) return ok('Off.');
+  const message = `capture=${capture}, ${pending} waiting, ${callsToday(store.env)} of ${cap} model calls made today.`;
+  const isStuck = oldest !== undefined && store.env.now().getTime() - Date.parse(oldest) > HOUR_MS;
+  if (failing === 0 && !isStuck) return ok(message);
+  return warn(error ? `${message} ${failing} failed: ${error}` : message, 'Run `daybook review --retry`.');
 }
 
 export function checkFailures({ env }: Store): Finding {

@@ -6,7 +6,7 @@ import { configFile, shortenPath } from '../../system/places.ts';
 import { findAgents } from '../detect.ts';
 import { findLeftovers } from '../predecessors.ts';
 import { checkAgent } from './agent.ts';
-import { checkFailures, checkSync } from './background.ts';
+import { checkCapture, checkFailures, checkSync } from './background.ts';
 import { type Check, type Finding, fail, ok, warn } from './check.ts';
 import { checkIndex, checkJournal, checkModes, checkUnreadable } from './journal.ts';
 import { checkGit, checkRedactor, checkRuntime } from './programs.ts';
@@ -38,6 +38,7 @@ export async function runDoctor(env: Environment): Promise<Check[]> {
     ['other journal tools', () => findLeftovers(env).map(({ message, hint }) => warn(message, hint))],
     ['mcp', checkRoundTrip],
     ['sync', checkSync],
+    ['capture', checkCapture],
     ['failures', checkFailures],
   ];
   const checks: Check[] = [];
