@@ -45,6 +45,8 @@ export interface HookEvent {
 /** How one client speaks to hooks. */
 export interface HookDialect {
   moments: Record<string, Moment>;
+  /** Whether a resumed session has lost what hooks gave it, and so has to be told all again. */
+  forgetsOnResume?: boolean;
   /** What a tool's name means. `paths` may be relative to the session's folder. */
   readTool(name: string, input: JsonObject): { kind: ToolUse['kind']; name?: string; paths?: unknown[] };
   /** What to print so that `text` reaches the model, or nothing where this moment has no such channel. */
@@ -70,7 +72,9 @@ export function readHookEvent(
     sessionId: asText(payload.session_id),
     transcriptPath: asText(payload.transcript_path),
     model: asText(payload.model),
-    cause: asText(payload.source) ?? asText(payload.reason),
+    cause:
+      (dialect.forgetsOnResume && payload.source === 'resume' ? 'startup' : asText(payload.source)) ??
+      asText(payload.reason),
     prompt: asText(payload.prompt),
     subagentId: asText(payload.agent_id),
     tool: readToolUse(dialect, payload, cwd),

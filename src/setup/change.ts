@@ -27,7 +27,7 @@ export interface Receipt {
   wasCreated: boolean;
   /** The items that were not in their lists before. */
   items: Setting[];
-  residue: Residue;
+  residue?: Residue;
 }
 
 export function receiptOf(env: Environment, path: string): StateFile<Receipt> {

@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
 import which from 'which';
-import { AGENTS, type AgentName } from '../agents/agent.ts';
+import { AGENT_TITLES, AGENTS, type AgentName } from '../agents/agent.ts';
 import { AGENT_CONFIGS } from '../agents/agent-configs.ts';
 import type { Environment } from '../system/environment.ts';
+
+export const NO_AGENT_FOUND = `None of ${Object.values(AGENT_TITLES).join(', ')} was found.`;
 
 /** The agents whose program is on PATH, or whose folder exists. */
 export function findAgents(env: Environment): AgentName[] {

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { AGENT_TITLES, AGENTS, type AgentName } from '../agents/agent.ts';
 import type { Setting, WiringTarget } from '../agents/agent-config.ts';
 import { AGENT_CONFIGS } from '../agents/agent-configs.ts';
+import { hasHooks } from '../agents/routes.ts';
 import type { Store } from '../journal/store.ts';
 import { DaybookError, fileError } from '../system/errors.ts';
 import { makeFolder } from '../system/files.ts';
@@ -63,6 +64,7 @@ export function planUninstall(store: Store, options: InstallOptions = {}): Plan 
   const aliases = possibleAliases(env);
   const takesAliases = !options.agents?.length && !target.root;
   const isLauncherNeeded =
+    AGENTS.some((agent) => (target.root || !agents.includes(agent)) && hasHooks(env, agent)) ||
     hasOtherReceipts(
       env,
       parts.flatMap(({ settings }) => settings.map(([path]) => path)),

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { createSandbox } from '../support/sandbox.ts';
 import { setUpClients } from './support/clients.ts';
+import { supplyPluginLibrary } from './support/drivers.ts';
 import { startModel } from './support/model.ts';
 
 const INSTRUCTIONS = "You keep this user's work journal";
@@ -30,7 +31,8 @@ describe.each(['claude', 'codex', 'gemini', 'opencode'])('%s', (name) => {
     expect(requests[0].text).toContain('Keep invoices in Postgres');
     expect(requests[0].text).toContain('journal-file');
     expect(await survivors()).toEqual([]);
-    const from = { project: 'acme', agent: expect.stringMatching(`^${name}`), session_id: sessionId };
+    const agent = name === 'gemini' ? name : expect.stringMatching(`^${name}/.`);
+    const from = { project: 'acme', agent, session_id: sessionId };
     expect(box.json(['list', '--type', 'finding'])).toMatchObject([{ ...from, source: 'mcp' }]);
     expect(box.json(['list', '--type', 'handoff'])).toMatchObject([from]);
     expect(box.json(['doctor']).find((check) => check.name === name).message).toContain('last ran');
@@ -54,22 +56,22 @@ describe.each(['claude', 'codex', 'gemini', 'opencode'])('%s', (name) => {
   test('two sessions in one repository each sign their own entries', async () => {
     const { box, client } = await installed(name);
     const record = (summary) => client.mcp('record', { type: 'finding', summary });
-    let second: ReturnType<typeof client.run>;
+    const sessions = [];
     const first = await client.run('One', [
       async () => {
-        second = client.run('Two', [record('Second')], { model: await startModel() });
-        await second;
+        sessions.push(await client.run('Two', [record('Second')], { model: await startModel() }));
         return record('First');
       },
     ]);
     expect(box.json(['list', '--type', 'finding'])).toMatchObject([
-      { summary: 'Second', session_id: (await second).sessionId },
+      { summary: 'Second', session_id: sessions[0].sessionId },
       { summary: 'First', session_id: first.sessionId },
     ]);
   });
 
   test("works from a project's settings, and injects once when the user's name Daybook too", async () => {
     const { box, client } = await installed(name, ['--scope', 'project']);
+    if (name === 'opencode') supplyPluginLibrary(join(box.cwd, '.opencode'));
     if (name === 'codex') {
       const trust = `\n[projects.${JSON.stringify(box.cwd)}]\ntrust_level = "trusted"\n`;
       appendFileSync(join(box.home, '.codex/config.toml'), trust);
@@ -117,8 +119,8 @@ test.each(['claude', 'codex'])('%s may write a journal file itself, which is the
   expect(requests.at(-1).text).toContain('Redacted what looked like a secret');
 });
 
-test.each(['claude', 'opencode'])("a command in %s's shell knows its agent and session", async (name) => {
-  const { box, client } = await installed(name);
+test.each(['claude', 'codex', 'opencode'])("a command in %s's shell knows its agent and session", async (name) => {
+  const { box, client } = await installed(name, ['--writable-roots']);
   const { sessionId } = await client.run('Note it', [
     client.shell('daybook write --type finding --summary Found --body Seen'),
   ]);
@@ -126,3 +128,22 @@ test.each(['claude', 'opencode'])("a command in %s's shell knows its agent and s
     { agent: expect.stringMatching(`^${name}`), session_id: sessionId },
   ]);
 });
+
+test.each(['claude', 'codex', 'opencode'])('%s has the instructions again after it compacts', async (name) => {
+  const { client } = await installed(name);
+  const { requests } = await client.run('Work', [{ ...client.shell('true'), compact: true }, 'The summary so far.']);
+  expect(requests.at(-1).text).toContain('The summary so far.');
+  expect(timesInstructed(requests.at(-1))).toBe(1);
+});
+
+test.each(['claude', 'opencode'])(
+  "%s's subagent hears of the journal, and signs with its parent's session",
+  async (name) => {
+    const { box, client } = await installed(name);
+    const steps = [client.subagent('Look around'), client.mcp('record', { type: 'finding', summary: 'Found' })];
+    const { requests, sessionId } = await client.run('Delegate', steps);
+    expect(timesInstructed(requests[1])).toBe(0);
+    expect(requests[1].text).toContain('Leave writing in it to the main agent');
+    expect(box.json(['list', '--type', 'finding'])).toMatchObject([{ session_id: sessionId }]);
+  },
+);

@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { chmodSync, existsSync, lstatSync, mkdirSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, lstatSync, mkdirSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import { describe, expect, test } from 'vitest';
@@ -107,6 +107,7 @@ describe('install', () => {
   test.each([
     ['.claude/settings.json', `{\n"key": "${CREDENTIAL}" "next": 1}`, 'line 2 is not valid JSON'],
     ['.claude/settings.json', '{"model": "opus",}', 'line 1 is not valid JSON'],
+    ['.claude/settings.json', '{"hooks": {}, "hooks": {}}', 'holds a key twice'],
     ['.claude/settings.json', '[]', 'does not hold a JSON object'],
     ['.claude/settings.json', '{"hooks": []}', '"hooks" is not an object'],
     ['.claude/settings.json', Buffer.from('\ufeff{}', 'utf16le'), 'not UTF-8'],
@@ -141,6 +142,8 @@ describe('install', () => {
     expect(lstatSync(link).isSymbolicLink()).toBe(true);
     expect(statSync(target).mode & 0o777).toBe(0o664);
     expect(box.read('dotfiles/claude.json')).toBe('{}\n');
+    rmSync(target);
+    expect(box.run(['install', '--yes']).stderr).toContain('links to nothing');
   });
 
   test('honours CLAUDE_CONFIG_DIR, CODEX_HOME and DAYBOOK_DIR', () => {
@@ -237,6 +240,15 @@ describe('uninstall', () => {
     writeFiles(box.home, { '.codex/config.toml': `model = "gpt"\n${box.read('.codex/config.toml')}` });
     box.ok(['uninstall', '--yes']);
     expect(box.read('.codex/config.toml')).toBe(`model = "gpt"\n${config}`);
+  });
+
+  test("works without Daybook's state, and beside a broken file that it was never in", () => {
+    const box = createMachine({ '.gemini/settings.json': '{' });
+    box.ok(['install', 'claude', 'codex', '--yes']);
+    rmSync(join(box.home, '.local/state'), { recursive: true });
+    box.ok(['uninstall', 'claude', 'gemini', '--yes']);
+    expect(box.readJson('.claude/settings.json')).toEqual({});
+    expect(box.json(['install', 'codex']).changes).toEqual([]);
   });
 
   test('of one agent leaves the others working, and of the last leaves nothing', () => {

@@ -47,7 +47,9 @@ describe.skipIf(!HAS_TERMINAL)('in a terminal', () => {
     const box = withHistory();
     const terminal = openTerminal(box, [process.execPath, PROGRAM, 'install']);
     await terminal.answer('sandboxed shell', 'y');
-    await terminal.answer(/writable_roots.*Go ahead\?/s, 'Enter');
+    await terminal.waitFor(/writable_roots.*Go ahead\?/s);
+    writeFiles(box.home, { '.claude.json': '{"writtenMeanwhile": true}' });
+    terminal.press('Enter');
     await terminal.answer('Turn past sessions', 'Enter');
     await terminal.waitFor(/Which projects.*\(1 session\).*\(1 session\)/s);
     const [leftOut, kept] = terminal.screen().match(/\w+(?= \(1 session\))/g);
@@ -62,6 +64,7 @@ describe.skipIf(!HAS_TERMINAL)('in a terminal', () => {
       expect.stringContaining('login page'),
       expect.stringContaining(`title of ${kept}`),
     ]);
+    expect(Object.keys(box.readJson('.claude.json'))).toEqual(['writtenMeanwhile', 'mcpServers']);
     expect(box.read('.codex/config.toml')).toContain(box.journal);
   });
 

@@ -10,6 +10,7 @@ export const geminiHooks: HookDialect = {
     AfterAgent: 'stop',
     SessionEnd: 'end',
   },
+  forgetsOnResume: true,
   readTool(name, input) {
     const own = /^mcp_daybook_(.+)/.exec(name)?.[1];
     if (own) return { kind: 'daybook', name: own };

@@ -1,6 +1,7 @@
 import { closest, distance } from 'fastest-levenshtein';
 import { AGENT_TITLES, AGENTS, type AgentName, isAgentName } from '../../agents/agent.ts';
 import type { Store } from '../../journal/store.ts';
+import { NO_AGENT_FOUND } from '../../setup/detect.ts';
 import { applyPlan, type InstallOptions, isEmpty, type Plan, planInstall, planUninstall } from '../../setup/install.ts';
 import { installNotes, stepsLeft, uninstallNotes } from '../../setup/notes.ts';
 import { DaybookError } from '../../system/errors.ts';
@@ -12,6 +13,14 @@ import { findOffers, offerWritableRoots } from './offers.ts';
 import { planToJson, printCommands, printList, printPlan } from './show-plan.ts';
 
 export type SetupFlags = Omit<InstallOptions, 'agents'> & JsonFlag & { yes?: boolean; dryRun?: boolean };
+
+interface Proposal {
+  plan: Plan;
+  /** A running agent rewrites its files often, and may have done so while the user was reading. */
+  planAgain(): Plan;
+  notes: string[];
+  steps: string[];
+}
 
 const FIRST_COMMANDS = [
   { command: 'daybook write', purpose: 'write an entry yourself' },
@@ -32,15 +41,13 @@ export async function install(store: Store, names: string[], flags: SetupFlags):
   const writableRoots =
     flags.writableRoots ?? (isAsking(flags) && (await offerWritableRoots(store, { ...flags, agents })));
   const options = { ...flags, agents, writableRoots };
-  const plan = planInstall(store, options);
-  const steps = stepsLeft(store, plan, options);
-  if (!(await showAndApply(store, plan, { notes: installNotes(store, plan), steps }, flags)) || flags.json) return;
+  const planAgain = (): Plan => planInstall(store, options);
+  const plan = planAgain();
+  const proposal = { plan, planAgain, notes: installNotes(store, plan), steps: stepsLeft(store, plan, options) };
+  if (!(await showAndApply(store, proposal, flags)) || flags.json) return;
 
-  if (plan.agents.length === 0) print(`\nNone of ${Object.values(AGENT_TITLES).join(', ')} was found.`);
-  else
-    print(
-      `\nDaybook is set up for ${plan.agents.map((agent) => AGENT_TITLES[agent]).join(', ')}, from their next session on.`,
-    );
+  const titles = new Intl.ListFormat('en-GB').format(plan.agents.map((agent) => AGENT_TITLES[agent]));
+  print(titles ? `\nDaybook is set up for ${titles}, from the next session on.` : `\n${NO_AGENT_FOUND}`);
   const offers = await findOffers(store, plan.agents);
   const isOffering = isAsking(flags) && !isEmpty(plan);
   for (const offer of isOffering ? offers : []) await offer.ask();
@@ -48,27 +55,27 @@ export async function install(store: Store, names: string[], flags: SetupFlags):
     printList('For any other agent, add this to its AGENTS.md:', paragraph.split('\n'));
   }
   printCommands('To try:', [...(isOffering ? [] : offers), ...FIRST_COMMANDS]);
-  printList('Left for you to do:', steps);
+  printList('Left for you to do:', proposal.steps);
 }
 
 export async function uninstall(store: Store, agents: AgentName[], flags: SetupFlags): Promise<void> {
-  const plan = planUninstall(store, { ...flags, agents: [...new Set(agents)] });
-  const isDone = await showAndApply(store, plan, { notes: uninstallNotes(store, plan), steps: [] }, flags);
+  const planAgain = (): Plan => planUninstall(store, { ...flags, agents: [...new Set(agents)] });
+  const plan = planAgain();
+  const isDone = await showAndApply(store, { plan, planAgain, notes: uninstallNotes(store, plan), steps: [] }, flags);
   if (isDone && !isEmpty(plan) && !flags.json) print('\nRemoved.');
 }
 
 /** Whether things now are as the plan says. */
 async function showAndApply(
   store: Store,
-  plan: Plan,
-  { notes, steps }: { notes: string[]; steps: string[] },
+  { plan, planAgain, notes, steps }: Proposal,
   flags: SetupFlags,
 ): Promise<boolean> {
   if (!flags.json) printPlan(store.env, plan, notes);
-  const isAgreed = isEmpty(plan) || flags.yes || (isAsking(flags) && (await confirm('Go ahead?', true)));
-  const applied = isAgreed && !flags.dryRun;
-  if (applied) applyPlan(store, plan);
-  else if (!isEmpty(plan)) note(`\nNothing was changed.${flags.dryRun || canAsk() ? '' : ' Add --yes to go ahead.'}`);
+  const mustAsk = isAsking(flags) && !isEmpty(plan);
+  const applied = mustAsk ? await confirm('Go ahead?', true) : (isEmpty(plan) || flags.yes === true) && !flags.dryRun;
+  if (applied) applyPlan(store, mustAsk ? planAgain() : plan);
+  else if (!isEmpty(plan)) note(`\nNothing was changed.${flags.dryRun || mustAsk ? '' : ' Add --yes to go ahead.'}`);
   if (flags.json) printJson({ applied, ...planToJson(plan), notes, steps });
   return applied;
 }

@@ -1,9 +1,8 @@
-import { AGENT_TITLES } from '../../agents/agent.ts';
 import { createStore, type Store } from '../../journal/store.ts';
 import type { Environment } from '../../system/environment.ts';
 import { describeError, isDaybookError } from '../../system/errors.ts';
 import { configFile, shortenPath } from '../../system/places.ts';
-import { findAgents } from '../detect.ts';
+import { findAgents, NO_AGENT_FOUND } from '../detect.ts';
 import { findLeftovers } from '../predecessors.ts';
 import { checkAgent } from './agent.ts';
 import { checkCapture, checkFailures, checkSync } from './background.ts';
@@ -50,7 +49,7 @@ export async function runDoctor(env: Environment): Promise<Check[]> {
 }
 
 const NO_AGENT = warn(
-  `None of ${Object.values(AGENT_TITLES).join(', ')} was found.`,
+  NO_AGENT_FOUND,
   'Install one and run `daybook install`. For any other agent, run `daybook install other`.',
 );
 

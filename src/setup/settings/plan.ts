@@ -1,3 +1,4 @@
+import { lstatSync } from 'node:fs';
 import type { Setting } from '../../agents/agent-config.ts';
 import type { Environment } from '../../system/environment.ts';
 import { DaybookError, describeError } from '../../system/errors.ts';
@@ -13,6 +14,9 @@ import { tomlFormat } from './toml.ts';
 export function planAdding(env: Environment, path: string, settings: Setting[]): Change {
   const before = readExactly(path);
   const { text: after, applied } = edit(path, before, settings, addSetting);
+  if (before === undefined && lstatSync(path, { throwIfNoEntry: false })) throw refusal(path, 'it links to nothing');
+  // Of two equal keys, the edit reaches the first and a reader sees the last.
+  if (edit(path, after, settings, addSetting).applied.length > 0) throw refusal(path, 'it holds a key twice');
   const earlier = receiptOf(env, path).read();
   const items = [...(earlier?.items ?? []), ...applied.filter(({ kind }) => kind === 'item')];
   const strip = (text?: string): string => edit(path, text, ownSettings(settings, items), removeSetting).text;
@@ -27,8 +31,11 @@ export function planAdding(env: Environment, path: string, settings: Setting[]):
 export function planRemoving(env: Environment, path: string, settings: Setting[]): Change {
   const before = readExactly(path);
   const receipt = receiptOf(env, path).read();
+  const unchanged = { path, before, after: before, purposes: [] };
+  // A broken file that Daybook was never in does not hold up the others.
+  if (!receipt && !before?.includes('daybook')) return unchanged;
   const { text, applied } = edit(path, before, ownSettings(settings, receipt?.items), removeSetting);
-  if (applied.length === 0) return { path, before, after: before, purposes: [] };
+  if (applied.length === 0) return unchanged;
   const after = applyResidue(text, receipt?.residue);
   const isGone = receipt?.wasCreated && /^[\s{}]*$/.test(after);
   return { path, before, after: isGone ? undefined : after, purposes: purposesOf(applied) };
@@ -66,9 +73,16 @@ function withFormat<T>(path: string, text: string | undefined, use: (format: Set
   try {
     return use(format, (text ?? '').replace(/^\ufeff/, ''));
   } catch (error) {
-    const remedy = 'Mend the file and try again. Nothing was changed.';
-    throw new DaybookError('invalid', `Cannot use ${path}: ${describeError(error)}.`, remedy);
+    throw refusal(path, describeError(error));
   }
+}
+
+function refusal(path: string, cause: string): DaybookError {
+  return new DaybookError(
+    'invalid',
+    `Cannot use ${path}: ${cause}.`,
+    'Mend the file and try again. Nothing was changed.',
+  );
 }
 
 function purposesOf(settings: Setting[]): string[] {

@@ -12,7 +12,8 @@ export interface Residue {
   steps: (number | string)[];
 }
 
-export function findResidue(stripped: string, original: string): Residue {
+export function findResidue(stripped: string, original: string): Residue | undefined {
+  if (stripped === original) return undefined;
   const steps = diffChars(stripped, original).map(({ added, removed, value }) =>
     added ? value : removed ? -value.length : value.length,
   );
@@ -21,7 +22,7 @@ export function findResidue(stripped: string, original: string): Residue {
 
 /** The original, if nothing else has changed since. */
 export function applyResidue(stripped: string, residue: Residue | undefined): string {
-  if (residue?.of !== fingerprint(stripped)) return stripped;
+  if (!residue || residue.of !== fingerprint(stripped)) return stripped;
   let at = 0;
   const parts = residue.steps.map((step) => {
     if (typeof step === 'string') return step;

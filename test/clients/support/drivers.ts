@@ -136,16 +136,7 @@ const opencode = {
       provider: { anthropic: { options: { baseURL: `${url}/v1`, apiKey: 'made-up' } } },
     }),
   }),
-  // Offline, OpenCode hangs on installing its plugin library unless it finds that done.
-  prepare(box) {
-    const folder = join(box.home, '.config/opencode');
-    const dependencies = { '@opencode-ai/plugin': '*' };
-    writeFiles(folder, {
-      'package.json': JSON.stringify({ dependencies }),
-      'package-lock.json': JSON.stringify({ packages: { '': { dependencies } } }),
-    });
-    symlinkSync(MODULES, join(folder, 'node_modules'));
-  },
+  prepare: (box) => supplyPluginLibrary(join(box.home, '.config/opencode')),
   args: (prompt, { resume, args }) => ['run', '--format=json', ...(resume ? ['-s', resume] : []), ...args, prompt],
   sessionId: (stdout) => jsonLines(stdout)[0]?.sessionID,
   tools: (path) => ({
@@ -154,6 +145,7 @@ const opencode = {
     read: (file) => call('read', { filePath: path(file) }),
     write: (file, content) => call('write', { filePath: path(file), content }),
     edit: (file, oldString, newString) => call('edit', { filePath: path(file), oldString, newString }),
+    subagent: (prompt) => call('task', { description: 'Help', prompt, subagent_type: 'general' }),
   }),
 };
 
@@ -161,4 +153,14 @@ export const DRIVERS = { claude, codex, gemini, opencode };
 
 export function toolsOf(name, box) {
   return DRIVERS[name].tools((file) => resolve(box.cwd, file));
+}
+
+/** OpenCode installs its plugin library into each of its folders, and offline waits minutes unless that is done. */
+export function supplyPluginLibrary(folder) {
+  const dependencies = { '@opencode-ai/plugin': '*' };
+  writeFiles(folder, {
+    'package.json': JSON.stringify({ dependencies }),
+    'package-lock.json': JSON.stringify({ packages: { '': { dependencies } } }),
+  });
+  symlinkSync(MODULES, join(folder, 'node_modules'));
 }
