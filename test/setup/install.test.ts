@@ -107,7 +107,6 @@ describe('install', () => {
   test.each([
     ['.claude/settings.json', `{\n"key": "${CREDENTIAL}" "next": 1}`, 'line 2 is not valid JSON'],
     ['.claude/settings.json', '{"model": "opus",}', 'line 1 is not valid JSON'],
-    ['.claude/settings.json', '{"hooks": {}, "hooks": {}}', 'holds a key twice'],
     ['.claude/settings.json', '[]', 'does not hold a JSON object'],
     ['.claude/settings.json', '{"hooks": []}', '"hooks" is not an object'],
     ['.claude/settings.json', Buffer.from('\ufeff{}', 'utf16le'), 'not UTF-8'],

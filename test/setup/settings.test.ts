@@ -79,3 +79,8 @@ test("a server that is there already keeps the user's own keys", () => {
   });
   expect(removeSetting(tomlFormat, added, table).trim()).toBe('# note\n[after]\nn = 1');
 });
+
+test('of two equal keys, the one that a client reads gets the setting', () => {
+  const added = addSetting(jsoncFormat, '{"servers": {}, "servers": {}}', table);
+  expect(JSON.parse(added)).toEqual({ servers: { daybook: table.value } });
+});

@@ -1,4 +1,4 @@
-import { findNodeAtLocation, type Node, type ParseError, parse, parseTree } from 'jsonc-parser';
+import { type Node, type ParseError, parse, parseTree } from 'jsonc-parser';
 import type { KeyPath } from '../../agents/agent-config.ts';
 import { isObject, type JsonObject } from '../../system/json.ts';
 import { lineEndOf, type SettingsFormat, splice } from './format.ts';
@@ -80,9 +80,13 @@ export function blankComments(text: string): string {
   );
 }
 
+/** Of two equal keys it takes the last, as the clients do. */
 function nodeAt(text: string, path: KeyPath): Node | undefined {
-  const root = parseTree(text, [], OPTIONS);
-  return root && findNodeAtLocation(root, path);
+  const childOf = (node: Node | undefined, key: KeyPath[number]): Node | undefined => {
+    if (node?.type === 'array') return typeof key === 'number' ? node.children?.[key] : undefined;
+    return node?.children?.findLast(({ children }) => children?.[0]?.value === key)?.children?.[1];
+  };
+  return path.reduce(childOf, parseTree(text, [], OPTIONS));
 }
 
 const endOf = (node: Node): number => node.offset + node.length;

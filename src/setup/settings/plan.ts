@@ -15,8 +15,6 @@ export function planAdding(env: Environment, path: string, settings: Setting[]):
   const before = readExactly(path);
   const { text: after, applied } = edit(path, before, settings, addSetting);
   if (before === undefined && lstatSync(path, { throwIfNoEntry: false })) throw refusal(path, 'it links to nothing');
-  // Of two equal keys, the edit reaches the first and a reader sees the last.
-  if (edit(path, after, settings, addSetting).applied.length > 0) throw refusal(path, 'it holds a key twice');
   const earlier = receiptOf(env, path).read();
   const items = [...(earlier?.items ?? []), ...applied.filter(({ kind }) => kind === 'item')];
   const strip = (text?: string): string => edit(path, text, ownSettings(settings, items), removeSetting).text;
