@@ -1,3 +1,4 @@
+import { describeCaptureStats } from '../capture/stats.ts';
 import { EVIDENCE_STATES } from '../entry/entry.ts';
 import type { Count } from '../journal/count-by.ts';
 import type { Stats } from '../operations/stats.ts';
@@ -25,6 +26,7 @@ export async function printStats(stats: Stats, { all = false }): Promise<void> {
 
   const { times, bytes } = stats.guard;
   print(`\nGuard: spoke ${countOf(times, 'time')} on this machine, and injected ${countOf(bytes, 'byte')}`);
+  print(describeCaptureStats(stats.capture).join('\n'));
 }
 
 async function printCounts(heading: string, counts: Count[], shown = counts): Promise<void> {

@@ -126,8 +126,8 @@ function withDeadEnds(happening: Happening): Happening[] {
 }
 
 /**
- * A decision or dead end that was recorded twice is told by its newest entry. Outcomes with one title may well be
- * separate pieces of work, so only a close that repeats an outcome of its own task is merged into it.
+ * A decision or dead end that was recorded twice is told by its newest entry that is no mere guess. Outcomes with one
+ * title may well be separate pieces of work, so only a close that repeats an outcome of its own task is merged into it.
  */
 function withoutRepeats(happenings: Happening[]): Happening[] {
   const keyOf = ({ kind, entry, summary, task }: Happening): string =>
@@ -139,7 +139,7 @@ function withoutRepeats(happenings: Happening[]): Happening[] {
   );
   const repeats = new Set<Happening>();
   for (const same of groups.map((group) => group.map(({ happening }) => happening))) {
-    const kept = same.find(({ entry }) => entry.type !== 'close') ?? same[0];
+    const kept = same.find(({ entry }) => entry.type !== 'close' && !isSuggestion(entry)) ?? same[0];
     for (const other of same.filter((each) => each !== kept)) {
       if (other.kind === 'outcome' && other.entry.type !== 'close') continue;
       repeats.add(other);

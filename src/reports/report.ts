@@ -45,10 +45,11 @@ function bullet({ summary, labels, contributor, date, evidence, successor }: Tol
   const when = period.kind === 'daily' ? '' : `, ${localDay(Date.parse(date))}`;
   const lines = byWeight(evidence).map((each) => `${each.state}: ${text(each.text)}`);
   const more = lines.length - EVIDENCE_SHOWN;
+  const isNews = successor !== undefined && !period.decisions.some((other) => other.summary === successor);
   return [
     `- ${text(summary)}${marks} (${text(contributor)}${when})`,
     ...(more > 1 ? [...lines.slice(0, EVIDENCE_SHOWN), `and ${more} more`] : lines),
-    ...(successor ? [`now: ${text(successor)}`] : []),
+    ...(isNews ? [`now: ${text(successor)}`] : []),
   ].join('\n  - ');
 }
 

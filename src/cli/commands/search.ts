@@ -19,7 +19,7 @@ export function register(program: Command, cli: Cli): void {
       if (flags.json) printJson(hits.map(hitToJson));
       else if (!isTerminal()) await printTable(hits.map(toRow));
       else if (hits.length === 0) note('No entry matches.');
-      else printStyled(hits.map(toParagraph).join('\n\n'));
+      else printStyled(hits.map(hitParagraph).join('\n\n'));
     });
   withExamples(
     withFilters(command),
@@ -36,7 +36,7 @@ function toRow(hit: Found): (string | undefined)[] {
   return [entry.id, entry.project, headline(hit), extraPassage(hit), entryDay(entry), entry.type];
 }
 
-function toParagraph(hit: Found): string {
+export function hitParagraph(hit: Found): string {
   const { entry } = hit;
   const facts = [
     style('yellow', oneLine(shortId(entry.id))),

@@ -14,6 +14,7 @@ export function firstScreen(period: Period, ranked: Told[]): Markup {
   const shipped = ranked.filter(({ labels }) => !labels.includes('contradicted'));
   const earlier = period.open.filter(({ is_earlier }) => is_earlier);
   const open = [...period.open.filter(({ is_earlier }) => !is_earlier), ...earlier.slice(0, EARLIER_ITEMS_KEPT)];
+  const items = open.map((item) => openItem(item, period.span));
   const unlisted = period.open.length - open.length;
   return html`<div class="first">
     <div>
@@ -29,9 +30,9 @@ export function firstScreen(period: Period, ranked: Told[]): Markup {
     </div>
     <section id="open">
       <div class="heading"><h2>Still open ${count('.open', open.length)}</h2></div>
-      <ul id="open-first" data-most="${OPEN_SHOWN}">${open.slice(0, OPEN_SHOWN).map(openItem)}</ul>
+      <ul id="open-first" data-most="${OPEN_SHOWN}">${items.slice(0, OPEN_SHOWN)}</ul>
       <details id="open-rest" ${open.length <= OPEN_SHOWN && 'hidden'}>
-        <summary class="unfold"><span>${open.length - OPEN_SHOWN}</span> more</summary><ul>${open.slice(OPEN_SHOWN).map(openItem)}</ul>
+        <summary class="unfold"><span>${Math.max(0, open.length - OPEN_SHOWN)}</span> more</summary><ul>${items.slice(OPEN_SHOWN)}</ul>
       </details>
       <p class="none" data-unless=".open" ${open.length > 0 && 'hidden'}>Nothing.</p>
       ${unlisted > 0 && html`<p class="none">And ${unlisted} older, which <code>daybook todo</code> lists.</p>`}

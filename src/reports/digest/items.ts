@@ -2,7 +2,7 @@ import type { Evidence } from '../../entry/entry.ts';
 import { byWeight } from '../../entry/evidence.ts';
 import { shortId } from '../../entry/id.ts';
 import { clip } from '../../system/text.ts';
-import { localTime } from '../../system/time.ts';
+import { localTime, type Span } from '../../system/time.ts';
 import type { Origin, StillOpen, Told } from '../period.ts';
 import { isProven } from '../wording.ts';
 import { type Scale, shortDay } from './dates.ts';
@@ -36,12 +36,13 @@ export function highlight(told: Told): Markup {
   return html`<li><a href="#${anchorOf(told)}">${head(told)}</a></li>`;
 }
 
-export function openItem(item: StillOpen): Markup {
+export function openItem(item: StillOpen, span: Span): Markup {
   const timeMs = Date.parse(item.date);
-  const year = item.is_earlier && ` ${new Date(timeMs).getFullYear()}`;
+  const year = new Date(timeMs).getFullYear();
+  const since = year === new Date(span.untilMs).getFullYear() ? shortDay(timeMs) : `${shortDay(timeMs)} ${year}`;
   return html`<li class="item open box" ${facets(item)}>${renderLine(clip(item.text, TITLE_CHARACTERS))}
     ${item.is_suggested && label('suggested')}
-    <span class="meta">${item.project} · since ${shortDay(timeMs)}${year}</span></li>`;
+    <span class="meta">${item.project} · since ${since}</span></li>`;
 }
 
 function facets({ project, contributor, computer }: Origin): Markup {
@@ -64,10 +65,12 @@ function expandable(told: Told): Markup {
 function head(told: Told): Markup {
   const { summary, labels, project, contributor, date, successor } = told;
   const title = renderTitle(clip(summary, TITLE_CHARACTERS));
+  // The proof beside it already says so.
+  const marks = labels.filter((each) => each !== 'contradicted');
   return html`<span class="what"><span class="title${labels.includes('superseded') && ' past'}">${title}</span>
     ${successor && html`<span class="now">Now: ${renderTitle(clip(successor, TITLE_CHARACTERS))}</span>`}
     <span class="meta">${project} · ${contributor}<span class="when"> · ${shortDay(Date.parse(date))}</span>
-    ${labels.map(label)}</span></span>${proof(told)}`;
+    ${marks.map(label)}</span></span>${proof(told)}`;
 }
 
 /** The line of evidence that weighs most. */
@@ -97,5 +100,5 @@ export function state({ state }: Pick<Evidence, 'state'>): Markup {
 }
 
 function label(text: string): Markup {
-  return html`<span class="label${text === 'contradicted' && ' contradicted'}">${text}</span> `;
+  return html`<span class="label">${text}</span> `;
 }

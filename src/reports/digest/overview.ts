@@ -22,7 +22,7 @@ export function overview(period: Period): Markup {
     const more = tasks.length > TASKS_SHOWN && ` and ${tasks.length - TASKS_SHOWN} more`;
     const titles = tasks.slice(0, TASKS_SHOWN).map((title) => clip(title, 80));
     return html`<tr data-row="${name}"><th scope="row">${name}
-      ${tasks.length > 0 && html`<span class="meta">In progress: ${renderTitle(titles.join('; '))}${more}</span>`}</th>
+      ${tasks.length > 0 && html`<span class="meta" title="${titles.join('; ')}">In progress: ${renderTitle(titles.join('; '))}${more}</span>`}</th>
       ${columns.map(({ selector, of }) => html`<td>${count(selector, of(name).length)}</td>`)}</tr>`;
   });
   return html`<section id="projects" data-if=".item">
