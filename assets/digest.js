@@ -19,7 +19,11 @@ function applyFilters() {
   for (const item of items) item.hidden = !matches(item, facets, words);
   const shown = items.filter((item) => !item.hidden);
 
-  for (const day of all('.day')) day.hidden = !day.querySelector('.item:not([hidden])');
+  for (const day of all('.day')) {
+    const rows = all('.item:not([hidden])', day).length;
+    day.hidden = rows === 0;
+    day.style.setProperty('--rows', rows);
+  }
   showCounts(shown);
   showHighlights(shown);
   showOpenItems();

@@ -128,6 +128,17 @@ describe.skipIf(!BROWSER_PATH && !process.env.DAYBOOK_TEST_REQUIRE_ALL)('the dig
     expect(links).toEqual(['https://example.invalid/']);
   });
 
+  test('in a long digest, whose rows are laid out late, a highlight still leads to its entry', async () => {
+    const plant = (add) => {
+      plantWeek(add);
+      for (let n = 0; n < 250; n++) add(`Note ${n}`);
+    };
+    const { page } = await open({ plant });
+    await page.click('#shipped .highlights a');
+    const top = () => page.locator('.more strong').evaluate((text) => text.getBoundingClientRect().top);
+    await expect.poll(async () => Math.abs((await top()) - 360), { timeout: 30_000 }).toBeLessThan(360);
+  });
+
   test('an empty period says so', async () => {
     const { visible } = await open({ plant() {} });
     expect(await visible('.totals')).toEqual(['No outcomes were recorded.']);

@@ -13,6 +13,8 @@ import { html, Markup } from './html.ts';
 import { outcomeItem, reasoningItem, state } from './items.ts';
 import { chart, overview } from './overview.ts';
 
+const LONG_FROM_ROWS = 200;
+
 const MEANINGS: Record<EvidenceState, string> = {
   observed: 'Daybook saw the command succeed.',
   checked: 'The commit or file exists.',
@@ -26,6 +28,7 @@ export function renderPage(period: Period): string {
   const [style, script] = ['digest.css', 'digest.js'].map(readAsset) as [string, string];
   const hash = createHash('sha256').update(script).digest('base64');
   const policy = `default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${hash}'; img-src data:; base-uri 'none'; form-action 'none'`;
+  const isLong = period.outcomes.length + period.decisions.length + period.dead_ends.length > LONG_FROM_ROWS;
   const scale = scaleOf(period.span);
   const ranked = rankOutcomes(period.outcomes);
   return html`<!doctype html>
@@ -41,7 +44,7 @@ export function renderPage(period: Period): string {
       <link rel="icon" href="data:,">
       <style>${new Markup(style)}</style>
     </head>
-    <body>
+    <body${isLong && html` class="long"`}>
       ${masthead(period)}
       <main>
         ${filterForm(period)}
@@ -97,7 +100,7 @@ function timeline({ outcomes }: Period, ranked: Told[], scale: Scale): Markup {
   const ranks = new Map(ranked.map((told, rank) => [told, rank]));
   const days = groupBy(outcomes, ({ date }) => localDay(Date.parse(date))).map((same) => {
     const timeMs = Date.parse(same[0]?.date ?? '');
-    return html`<section class="day" data-day="${localDay(timeMs)}"><h3>${longDay(timeMs)}</h3>
+    return html`<section class="day" data-day="${localDay(timeMs)}" style="--rows:${same.length}"><h3>${longDay(timeMs)}</h3>
       <ol>${same.map((told) => outcomeItem(told, ranks.get(told) ?? 0, scale))}</ol></section>`;
   });
   return html`<section id="timeline" data-if=".outcome" ${outcomes.length === 0 && 'hidden'}>
