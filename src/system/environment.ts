@@ -1,4 +1,5 @@
 import { homedir } from 'node:os';
+import { resolve } from 'node:path';
 
 /** All that Daybook takes from the process. It is passed in, so only the fronts touch `process`. */
 export interface Environment {
@@ -17,7 +18,7 @@ export function processEnvironment(overrides: Partial<Environment> = {}): Enviro
   const vars = overrides.vars ?? process.env;
   return {
     vars,
-    cwd: overrides.cwd ?? process.cwd(),
+    cwd: resolve(overrides.cwd ?? process.cwd()),
     home: overrides.home ?? (vars.HOME || homedir()),
     now: overrides.now ?? (() => new Date()),
     warn: overrides.warn ?? (() => {}),
