@@ -59,7 +59,12 @@ const GROUPS: Record<string, Record<string, Load>> = {
     demo: () => import('./commands/demo.ts'),
     completion: () => import('./commands/completion.ts'),
   },
-  'What agents run:': { context: () => import('./commands/context.ts'), hook: fronts, mcp: fronts },
+  'What agents run:': {
+    context: () => import('./commands/context.ts'),
+    hook: fronts,
+    mcp: fronts,
+    pane: () => import('./commands/pane.ts'),
+  },
 };
 
 const COMMANDS = new Map(

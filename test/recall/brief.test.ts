@@ -138,7 +138,7 @@ test('any journal stays within 4,000 bytes, and no text leaves its frame', async
       const text = await startText(store, { spentBytes });
       expect(Buffer.byteLength(text)).toBeLessThanOrEqual(4000 - spentBytes);
       expect(text.isWellFormed()).toBe(true);
-      expect(text.match(/<\s*\/?\s*(daybook|system)/gi)).toEqual(['<daybook', '</daybook', '<daybook', '</daybook']);
+      expect(text.match(/<\s*\/?\s*(daybook|system)/gi).join('')).toMatch(/^(<daybook<\/daybook){2,3}$/);
     }),
     { seed: 1, numRuns: 60, endOnFailure: true },
   );

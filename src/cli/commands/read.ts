@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { entryToJson } from '../../entry/entry.ts';
 import { readEntryText } from '../../journal/folder.ts';
+import { redactBuiltIn } from '../../journal/redaction/built-in.ts';
 import { readAnything } from '../../operations/read.ts';
 import type { Cli } from '../cli.ts';
 import { type JsonFlag, withExamples, withJson } from '../options.ts';
@@ -20,7 +21,7 @@ export function register(program: Command, cli: Cli): void {
       if (read.kind === 'session') return (await import('../session-log.ts')).printSession(flags, read);
       const { entry, joined } = read;
       const json = { ...entryToJson(entry), ...(joined && { text: joined }) };
-      printResult(flags, json, () => readEntryText(entry.path) + (joined ?? ''));
+      printResult(flags, json, () => redactBuiltIn(readEntryText(entry.path)) + (joined ?? ''));
       if (entry.superseded_by) note(`Superseded by ${entry.superseded_by}.`);
       if (entry.corrected_by) note(`Corrected by ${entry.corrected_by}.`);
     });

@@ -6,6 +6,7 @@ import { parseEntry } from '../../entry/parse.ts';
 import { describeError } from '../../system/errors.ts';
 import type { Database } from '../../system/sqlite.ts';
 import { entryPath, fileStamp, readEntryText } from '../folder.ts';
+import { redactBuiltIn, redactStrings } from '../redaction/built-in.ts';
 import { addWords, removeWords } from '../search/index-words.ts';
 import { encodeEntry } from './stored-entry.ts';
 
@@ -61,7 +62,12 @@ export function indexFiles(db: Database, folder: string, ids: string[]): void {
 function readFile(path: string, id: string): { entry?: Entry; problem?: string } {
   try {
     const text = readEntryText(path);
-    return text.trim() === '' ? {} : { entry: parseEntry(id, path, text) };
+    if (text.trim() === '') return {};
+    const entry = parseEntry(id, path, text);
+    // A file that a person wrote stays as it is, but a secret in it goes no further.
+    return {
+      entry: redactBuiltIn(text) === text ? entry : { ...redactStrings(entry, redactBuiltIn).fields, id, path },
+    };
   } catch (error) {
     return { problem: describeError(error) };
   }

@@ -8,7 +8,7 @@ import { fingerprint } from '../../system/text.ts';
 import { WORDS_SCHEMA, WORDS_VERSION } from '../search/words-table.ts';
 
 // Part of the file's name, so two releases never share an index. Raise it when the schema or the parser changes.
-const VERSION = `1.${WORDS_VERSION}`;
+const VERSION = `2.${WORDS_VERSION}`;
 
 const SCHEMA = `
   CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;

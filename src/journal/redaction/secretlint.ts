@@ -1,5 +1,5 @@
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
-import type { SecretLintRuleContext, SecretLintSourceCode } from '@secretlint/types';
+import type { SecretLintRuleContext, SecretLintRuleReportHandler, SecretLintSourceCode } from '@secretlint/types';
 import { REDACTED } from './values.ts';
 
 let found: (readonly [start: number, end: number])[] = [];
@@ -13,11 +13,14 @@ const context = {
 
 // The rules are run directly. secretlint's own engine keeps a profile of every call for ever, and would let a
 // "secretlint-disable" comment in an entry turn redaction off.
-const scanners = rules.filter(({ meta }) => meta.type === 'scanner').map((rule) => rule.create(context, {}));
+let scanners: SecretLintRuleReportHandler[] | undefined;
+
+/** Each of its rules needs a long word that is no hash, UUID or entry ID, or else a URL with a user. Most text has neither. */
+const MAY_MATCH = /(?<![\w-])(?![\da-f-]+(?![\w-])|\d{4}-\d\d-\d\dT)[\w-]{20}|:\/\/\S{1,400}@/;
 
 export function redactWithSecretlint(text: string): string {
-  // Most text has no word that is long enough for any of its rules.
-  if (!/\S{13}/.test(text)) return text;
+  if (!MAY_MATCH.test(text)) return text;
+  scanners ??= rules.filter(({ meta }) => meta.type === 'scanner').map((rule) => rule.create(context, {}));
   found = [];
   const source = { content: text, filePath: 'entry.md', ext: '.md', contentType: 'text' } as SecretLintSourceCode;
   for (const scanner of scanners) scanner.file?.(source);
