@@ -33,9 +33,11 @@ test('a handoff has null for what only Shoal can know, and is saved on request',
     tool: 'claude',
     branch: 'fix/login',
     status: null,
+    worktree: '/home/dev/code/acme/.worktrees/fix-login',
     transition_summary: ['2026-09-07 09:00  running → waiting'],
     recent_entries: { length: 5 },
   });
+  expect(JSON.parse(ok(['handoff', 'rounding', '--json'])).worktree).toBe(null);
   const saved = () => lines(ok(['handoff-ls'])).map((line) => line.split(' ')[0]);
   expect(saved()).toEqual(['p4w8n1ze', 'k7d2m9xq']);
   expect(ok(['handoff', 'a0b1c2d3', '--save'])).toMatch(

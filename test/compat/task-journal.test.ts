@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { queueState } from '../../src/capture/queue.ts';
 import { addEvent, create } from '../../src/compat/task-journal/write.ts';
-import { SAMPLES } from '../importers/support.ts';
+import { projectHash } from '../../src/importers/task-journal/project-hashes.ts';
+import { event, SAMPLES, withSource } from '../importers/support.ts';
 import { writeFiles } from '../support/sandbox.ts';
 import { asTool, lines } from './support.ts';
 
@@ -65,6 +66,20 @@ test('an imported log is exported as it was, and its event IDs still link', asyn
       ['--project', '..'],
     ].map((flags) => run(['export', ...flags]).code),
   ).toEqual([1, 1, 1]);
+});
+
+test('an event that was imported again is shown once', async () => {
+  const { box, write, run } = withSource('task-journal', {});
+  for (const text of ['Old', 'New']) {
+    write({ [`events/${projectHash(box.cwd)}.jsonl`]: event(1, 'decision', text) });
+    await run({ onConflict: 'replace' });
+  }
+  await addEvent(box.store(), { task: 'tj-a', type: 'correction', text: 'Newer', corrects: 'E1' });
+  expect(JSON.parse(box.ok(['as', 'task-journal', 'export', '--format', 'json']))).toMatchObject([
+    { text: 'New' },
+    { corrects: 'E1' },
+  ]);
+  expect(box.ok(['as', 'task-journal', 'pack', 'tj-a'])).toContain('## Active decisions\n- Newer\n');
 });
 
 test("a pack has Task Journal's sections, and keeps older constraints and findings", async () => {
@@ -173,6 +188,7 @@ test('backfill and ui speak on stderr, and without sessions succeed', async () =
   writeFiles(box.home, { [`.claude/projects/${box.cwd.replace(/\W/g, '-')}/s1.jsonl`]: `${rows.join('\n')}\n` });
   expect(run(['backfill', '--dry-run']).stderr).toContain('Would add 1 entry');
   expect(run(['backfill', '--limit', '1', '--project', box.cwd], { cwd: box.home }).stderr).toContain('Added 1 entry');
+  expect(run(['ui', '--project', box.cwd]).stderr).toContain('The UI needs a terminal.');
   expect(run(['--version']).stdout).toBe('task-journal 0.1.3\n');
 });
 

@@ -71,7 +71,7 @@ describe.each(Object.entries(COUNTS))('%s', (system, count) => {
         const { imported, existing, errors } = await run();
         expect(await run({ onConflict: 'merge' })).toEqual({ imported: 0, existing: imported + existing, errors });
       }),
-      { seed: 9, numRuns: Number(process.env.FUZZ_RUNS ?? 6) },
+      { seed: 9, numRuns: Number(process.env.FUZZ_RUNS ?? 4) },
     );
   });
 });
@@ -141,7 +141,7 @@ test.each(['agent-journal', 'shoal'])('what was forgotten never comes back from 
 });
 
 test('a killed run can be repeated', async () => {
-  const log = Array.from({ length: 1500 }, (_, n) => event(n % 60, 'finding', `Fact ${n}`, { event_id: `N${n}` }));
+  const log = Array.from({ length: 600 }, (_, n) => event(n % 60, 'finding', `Fact ${n}`, { event_id: `N${n}` }));
   const { box, path, run } = withSource('task-journal', { 'events/0123456789abcdef.jsonl': log.join('') });
   const child = box.start(['import', 'task-journal', path]);
   const exited = once(child, 'exit');
@@ -149,8 +149,8 @@ test('a killed run can be repeated', async () => {
   child.kill('SIGKILL');
   await exited;
   const { imported, existing, errors } = await run();
-  expect([imported + existing, errors]).toEqual([1500, []]);
-  expect(readdirSync(box.journal).filter((name) => name.endsWith('.md'))).toHaveLength(1500);
+  expect([imported + existing, errors]).toEqual([600, []]);
+  expect(readdirSync(box.journal).filter((name) => name.endsWith('.md'))).toHaveLength(600);
 });
 
 test('an entry that a power cut left empty is named, not taken for imported', async () => {

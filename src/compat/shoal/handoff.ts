@@ -1,8 +1,12 @@
 import { statSync } from 'node:fs';
+import { basename } from 'node:path';
+import { describeFolder } from '../../importers/folders.ts';
 import { entryPath } from '../../journal/folder.ts';
 import { groupBy } from '../../journal/project-groups.ts';
 import { readJournal } from '../../journal/read.ts';
 import { type HandoffJson, handoffOf } from '../../operations/handoffs.ts';
+import type { Environment } from '../../system/environment.ts';
+import { expandPath } from '../../system/places.ts';
 import { countOf } from '../../system/text.ts';
 import type { Host } from '../host.ts';
 import { clock, type JournalEntry, readSessionJournal } from './journal.ts';
@@ -18,7 +22,7 @@ export async function handoff(
   const store = host.store();
   const { session, entries } = await readSessionJournal(store, reference);
   const own = await handoffOf(store, session, { save });
-  const summary = summarise(own, entries);
+  const summary = summarise(own, entries, worktreeOf(store.env, own));
   if (json) host.printJson(summary, 2);
   else host.print(formatHandoff(summary));
   // With --json, the output stays JSON.
@@ -34,7 +38,7 @@ export async function listHandoffs(host: Host): Promise<void> {
 }
 
 /** Shoal's keys. Whether a session is running or waiting is known only to the program that runs it. */
-function summarise(own: HandoffJson, entries: JournalEntry[]) {
+function summarise(own: HandoffJson, entries: JournalEntry[], worktree: string | null) {
   const transitions = entries.flatMap(({ timestamp, content }) => {
     const change = TRANSITION.exec(content)?.[1];
     return change ? `${clock(timestamp, 'minute')}  ${change}` : [];
@@ -47,7 +51,7 @@ function summarise(own: HandoffJson, entries: JournalEntry[]) {
     urgency_label: null,
     time_in_status: null,
     last_active: `${clock(own.updated, 'minute')} UTC`,
-    worktree: own.cwd ?? null,
+    worktree,
     git_diff_summary: own.uncommitted ? `${countOf(own.uncommitted.length, 'file')} changed` : null,
     commit_count: own.commits.length || null,
     transition_summary: transitions.slice(-RECENT).reverse(),
@@ -56,6 +60,12 @@ function summarise(own: HandoffJson, entries: JournalEntry[]) {
     workflow_summary: null,
     recent_entries: entries.slice(-RECENT),
   };
+}
+
+/** The session's folder, if that is not the main checkout. One that is gone is judged by its name. */
+function worktreeOf(env: Environment, { cwd, project }: HandoffJson): string | null {
+  if (cwd === undefined || project === undefined) return null;
+  return (describeFolder(env, cwd).checkout ?? basename(cwd)) === project ? null : expandPath(env, cwd);
 }
 
 function formatHandoff(summary: ReturnType<typeof summarise>): string {

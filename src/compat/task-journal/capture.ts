@@ -71,7 +71,7 @@ export async function backfillProject(
 }
 
 export async function browse(host: Host, folder: string | undefined): Promise<void> {
-  host.env.cwd = inFolder(host.store(), folder).env.cwd;
-  if (listTranscripts(host.env, 'claude').length > 0) await host.daybook('ui');
+  const { project = '*' } = projectHere(inFolder(host.store(), folder).env);
+  if (listTranscripts(host.env, 'claude').length > 0) await host.daybook('ui', 'sessions', `--project=${project}`);
   else host.note('No Claude Code session was found. `daybook ui` shows the journal.');
 }

@@ -18,7 +18,15 @@ export function projectHere({ cwd }: Environment): ProjectRef {
 
 /** The entries that belong to a task, newest first. */
 export function* eventsOf(view: View, filter: Filter): Iterable<Entry> {
-  for (const entry of view.iterate({ ...EVENTS, ...filter })) if (entry.task && !entry.dropped_by) yield entry;
+  for (const entry of view.iterate({ ...EVENTS, ...filter })) {
+    if (entry.task && !entry.dropped_by && !isReimported(view, entry)) yield entry;
+  }
+}
+
+/** Whether a later import of the same event has taken its place. */
+export function isReimported(view: View, { id, origin, superseded_by }: Entry): boolean {
+  if (origin === undefined || superseded_by === undefined) return false;
+  return view.linkedFrom(id, 'supersedes').some((successor) => view.get(successor)?.origin === origin);
 }
 
 /** An imported event keeps the ID that it had. */

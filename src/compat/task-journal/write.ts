@@ -13,7 +13,7 @@ import { attributeToTask } from '../../tasks/attribution.ts';
 import { foldTasks } from '../../tasks/fold.ts';
 import { createTask, type Words } from '../../tasks/lifecycle.ts';
 import { taskFilter } from '../../tasks/task.ts';
-import { projectHere } from './events.ts';
+import { EVENTS, isReimported, projectHere } from './events.ts';
 
 const TYPES =
   'open hypothesis finding evidence decision rejection constraint correction reopen supersede close redirect';
@@ -74,10 +74,10 @@ export function close(store: Store, task: string, reason: string | undefined, ou
 /** By the ID of an imported event, or by anything that names an entry. */
 function linkTo(view: View, id: string | undefined): string[] {
   if (!id) return [];
-  const sql = 'SELECT id FROM entries WHERE origin_hash = ? ORDER BY id';
-  return [
-    view.db.get<{ id: string }>(sql, hashText(`task-journal/${id.toUpperCase()}`))?.id ?? requireEntry(view, id).id,
-  ];
+  const origin = hashText(`task-journal/${id.toUpperCase()}`);
+  const imported = view.db.all<{ id: string }>('SELECT id FROM entries WHERE origin_hash = ?', origin);
+  const versions = view.find({ ...EVENTS, ids: imported.map((row) => row.id) });
+  return [(versions.find((entry) => !isReimported(view, entry)) ?? requireEntry(view, id)).id];
 }
 
 function tell({ env }: Store, written: Written): Entry {

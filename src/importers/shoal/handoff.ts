@@ -30,7 +30,7 @@ export function readHandoff(file: SourceFile, session: SessionLog | undefined): 
     time,
     type: 'handoff',
     summary: `Handoff: ${name ?? id}`,
-    body: withoutQuotes(text, entries),
+    body: withoutQuotes(text, entries).replace(/^# Handoff:.*\s*/i, ''),
   } as const;
   const links = { sources: entries.map(({ origin }) => origin) };
   file.parse(1, text, () =>
