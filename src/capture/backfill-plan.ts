@@ -68,9 +68,11 @@ export async function planBackfill(store: Store, selection: BackfillSelection): 
     if (endedAt === undefined) return reading.wasNoted ? 'already_backfilled' : 'idle';
     // A transcript that was copied or restored has a new date on its file.
     if (Date.parse(endedAt) < sinceMs) return undefined;
-    return reading.sittings
+    const drafts = reading.sittings
       .map((sitting) => draftSitting(store, transcript, sitting))
       .flatMap(({ note, suggestions }) => [...suggestions, note]);
+    if (drafts.every(({ time }) => Number.isFinite(time?.getTime()))) return drafts;
+    throw new DaybookError('io', `The transcript ${transcript.path} has a date that is not valid.`, 'Mend that row.');
   };
 
   for (const transcript of transcripts) {

@@ -148,6 +148,14 @@ describe('what is skipped', () => {
     expect(await run()).toMatchObject({ entries: 1, suggestions: 0 });
   });
 
+  test('no good session because another has an impossible date', async () => {
+    const { box, run } = setUp();
+    claudeSession(box, 'good').work();
+    const { path } = claudeSession(box, 'bad').work();
+    writeFileSync(path, readFileSync(path, 'utf8').replaceAll('2026-03', '2026-13'));
+    expect((await run()).notes.map(({ session_id }) => session_id)).toContain('good');
+  });
+
   test('rows that are torn or not JSON', async () => {
     const { box, run } = setUp();
     const session = claudeSession(box).ask('Speed up the export');
