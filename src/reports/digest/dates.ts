@@ -28,7 +28,7 @@ export function shortDay(timeMs: number): string {
 }
 
 /** `5–11 October 2026` */
-export function periodTitle({ kind, span: { sinceMs, untilMs } }: Period): string {
+export function periodTitle({ kind, span: { sinceMs, untilMs } }: Pick<Period, 'kind' | 'span'>): string {
   if (kind === 'monthly') return monthAndYear.format(sinceMs);
   if (localDay(sinceMs) === localDay(untilMs)) return `${longDay(sinceMs)} ${new Date(sinceMs).getFullYear()}`;
   return formatter({ day: 'numeric', month: 'long', year: 'numeric' }).formatRange(sinceMs, untilMs);
