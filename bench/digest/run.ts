@@ -1,4 +1,4 @@
-// How long a week of 2,000 entries takes to make, open and filter. Run `npm run build`, then `npx tsx bench/digest/run.ts`.
+// How long a week of 2,000 entries takes to make, open and filter.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

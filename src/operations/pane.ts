@@ -9,7 +9,6 @@ import type { Store } from '../journal/store.ts';
 import type { View } from '../journal/view.ts';
 import { dayHeading } from '../reports/day-heading.ts';
 import { periodTitle } from '../reports/digest/dates.ts';
-import type { Period } from '../reports/period.ts';
 import { lastSync } from '../sync/last-sync.ts';
 import { clipBytes, oneLine } from '../system/text.ts';
 import { daySpan, formatAge, localDay, localTime, monthSpan, parseWhen, type Span, weekSpan } from '../system/time.ts';
@@ -80,7 +79,7 @@ function periodAround(period: PaneOptions['period'], timeMs: number, now: Date):
   const year = localDay(timeMs).slice(0, 4);
   if (period === 'year') return { span: parseWhen('--date', year, now), title: year };
   const span = { day: daySpan, week: weekSpan, month: monthSpan }[period](timeMs);
-  return { span, title: periodTitle({ kind: period === 'month' ? 'monthly' : 'custom', span } as Period) };
+  return { span, title: periodTitle({ kind: period === 'month' ? 'monthly' : 'custom', span }) };
 }
 
 function neighbours(view: View, scope: Filter, { sinceMs, untilMs }: Span): Pick<PanePage, 'previous' | 'next'> {
