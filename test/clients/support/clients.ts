@@ -1,6 +1,6 @@
 import { mkdirSync, realpathSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { PROGRAM } from '../../support/sandbox.ts';
+import { PROGRAM, writeFiles } from '../../support/sandbox.ts';
 import { DRIVERS, toolsOf } from './drivers.ts';
 import { type Step, startModel } from './model.ts';
 import { startProcess, survivors } from './processes.ts';
@@ -31,6 +31,8 @@ export async function setUpClients(box, names = ['claude', 'codex']) {
   mkdirSync(bin, { recursive: true });
   symlinkSync(PROGRAM, join(bin, 'daybook'));
   Object.assign(box.env, { PATH: `${bin}:${box.env.PATH}`, SHELL: '/bin/bash', TERM: 'xterm-256color' });
+  // Codex runs commands in a login shell, whose system profile sets PATH anew.
+  writeFiles(box.home, { '.profile': `export PATH='${box.env.PATH}'\n` });
   for (const name of names) {
     symlinkSync(realpathSync(DRIVERS[name].program), join(bin, name));
     Object.assign(box.env, DRIVERS[name].vars(model.url));
