@@ -12,7 +12,7 @@ describe.each(['claude', 'codex', 'gemini', 'opencode'])('%s', (name) => {
     const { [name]: client } = await setUpClients(box, [name]);
     box.ok(['install', name, '--yes']);
     // The brief would carry the rejection too, and hide a silent guard.
-    box.ok(['config', 'brief', 'off']);
+    box.configure('brief=off\n');
     const firstRequest = async (prompt) => (await client.run(prompt, ['Done.'])).requests[0].text;
 
     await client.run('Where should carts live?', [client.mcp('record', { summary: REJECTION, type: 'rejection' })]);
