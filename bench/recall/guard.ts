@@ -11,8 +11,11 @@ const PADDING_SENTENCES = 8;
  */
 export async function measureGuard(scratch: string, collections: Collection[]): Promise<string[][]> {
   const source = collections.find(({ queries }) => queries.some(isRejectedIdea));
-  const unrelated = collections.find(({ name }) => name === 'bugs')?.queries.map(({ query }) => query);
-  if (!source || !unrelated) return [];
+  const bugs = collections.find(({ name }) => name === 'bugs');
+  if (!source || !bugs) return [];
+  // The queries alone are too few to tell 1% from 2%, so the titles of some records join them.
+  const titles = bugs.docs.filter((_, index) => index % 5 === 0).map(({ text }) => text.replace(/\n.*/s, ''));
+  const unrelated = [...bugs.queries.map(({ query }) => query), ...titles];
   const ideas = source.queries.filter(isRejectedIdea);
   const rejections = new Set(ideas.flatMap(({ relevant }) => relevant));
   const proposals = [...new Set(source.docs.map(({ id }) => proposalOf(id)))].sort();

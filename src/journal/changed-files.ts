@@ -6,6 +6,7 @@ import type { Environment } from '../system/environment.ts';
 import { isWithin } from '../system/places.ts';
 import { findRepository } from '../system/repository.ts';
 import { clip, oneLine } from '../system/text.ts';
+import { MINUTE_MS } from '../system/time.ts';
 import { isSameProject } from './filter.ts';
 
 /** What has become of an entry's `files`. The keys are those of its JSON. */
@@ -25,8 +26,9 @@ interface Suspect {
 const GIT_TIMEOUT_MS = 500;
 const FILES_NAMED = 3;
 
-/** Git's hashes, by what settles them, so that a running server asks for each once. */
-const hashes = new Map<string, string>();
+/** Git's hashes, by what settles them, so that a running server seldom asks. A fetch can supply a missing one. */
+const hashes = new Map<string, string | undefined>();
+let hashesSinceMs = 0;
 
 /**
  * The entries, by ID, whose files were touched after they were written and now differ from their commit. Nothing is
@@ -41,6 +43,10 @@ export async function findFileChanges(env: Environment, entries: Entry[]): Promi
     .filter((entry) => isSameProject(entry, repository))
     .flatMap((entry) => suspectsOf(env, root, entry));
   if (suspects.length === 0) return changes;
+  if (Date.now() - hashesSinceMs > MINUTE_MS) {
+    hashes.clear();
+    hashesSinceMs = Date.now();
+  }
 
   const names = suspects.flatMap(({ commit, file }) => [commit, `${commit}:${file}`]);
   const then = await askGit(
@@ -97,9 +103,9 @@ async function askGit(
   if (open.length > 0) {
     const { gitOutput } = await import('../system/git.ts');
     const input = open.map(([line]) => `${line}\n`).join('');
-    const answers = gitOutput(env, root, args, { input, timeoutMs: GIT_TIMEOUT_MS })?.split('\n') ?? [];
+    const answers = gitOutput(env, root, args, { input, timeoutMs: GIT_TIMEOUT_MS })?.split('\n');
     open.forEach(([, key], index) => {
-      if (/^[0-9a-f]+$/.test(answers[index] ?? '')) hashes.set(`${root} ${key}`, answers[index] as string);
+      if (answers) hashes.set(`${root} ${key}`, /^[0-9a-f]+$/.exec(answers[index] ?? '')?.[0]);
     });
   }
   return new Map(

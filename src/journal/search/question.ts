@@ -24,11 +24,11 @@ export type Kind = EntryType | 'unfinished';
 const KINDS: [Kind, RegExp][] = [
   [
     'rejection',
-    /\b(?:(?:not|n['’]?t|never) work(?:ed)?(?: out)?|dead.?ends?|rule[ds]? out|reject(?:ed|ions?)?|abandon(?:ed)?|decided? against|g[ai]ven? up|(?:we|i|been|already) tr(?:y|ied)|(?:what|approaches|attempts)(?: have| has| that)? failed|failed (?:approaches|attempts))\b/gi,
+    /\b(?:(?:not|\w+n['’]?t|never) work(?:ed)?(?: out)?|dead.?ends?|rule[ds]? out|reject(?:ed|ions?)?|abandon(?:ed)?|decided? against|g[ai]ven? up|(?:we|i|was|been|already) tr(?:y|ied)|(?:what|approaches|attempts)(?: have| has| that)? failed|failed (?:approaches|attempts))\b/gi,
   ],
   [
     'unfinished',
-    /\b(?:(?:still|is|are|['’]s) (?:open|pending|left)|open (?:items?|tasks?|work|questions?)|left to do|remain(?:s|ing)|outstanding|unfinished|to-?dos?|(?:needs?|still) to be done|not (?:yet )?(?:done|finished)|(?:is|['’]s|do) next|next steps)\b/gi,
+    /\b(?:(?:still|is|are|anything|['’]s) (?:open|pending|left)|open (?:items?|tasks?|work|questions?)|left to do|remain(?:s|ing)|outstanding|unfinished|to-?dos?|(?:needs?|still) to be done|not (?:yet )?(?:done|finished)|(?:is|['’]s|do) next|next steps)\b/gi,
   ],
   ['decision', /\b(?:decided?|decisions?)\b/gi],
   ['constraint', /\bconstraints?\b/gi],
@@ -65,7 +65,12 @@ export function readQuestion(query: string, now: Date): Question {
     kind,
     hasTopic:
       hasTopic ||
-      !(kind || period || query.match(RECENTLY) || /^\W*what(?: (?:did|have) (?:we|i) |.{0,5} happened)/i.test(query)),
+      !(
+        kind ||
+        period ||
+        query.match(RECENTLY) ||
+        /^\W*what(?: (?:did|have|are|were|was) (?:we|i) |.{0,5} happened)/i.test(query)
+      ),
   };
 }
 

@@ -24,11 +24,12 @@ interface Candidate extends IndexedTerms {
 }
 
 /** So many of FTS5's best are scored closely. It is the same for every page, so pages never overlap. */
-const POOL = 50;
-/** And so many more of the kind or period that the question names. */
+const POOL = 40;
+/** And so many more from each further look, as at the kind or period that the question names. */
 const SIDE_POOL = 20;
-/** FTS5 scores every entry that holds a term. Past this many, an entry must hold one of the rarer terms. */
-const SCORED_AT_MOST = 2500;
+const SCORED_AT_MOST = 1500;
+/** So many of the common terms help to pick the candidates. All of them count in the close score. */
+const COMMON_TERMS = 3;
 const WORDS_COMPARED = 64;
 
 const FAVOURED = 1.3;
@@ -61,27 +62,44 @@ export function rankEntries(view: View, ranking: Ranking, count: number): string
 
 function gatherCandidates(view: View, ranking: Ranking): Candidate[] {
   const { kind, period } = ranking.question;
-  const all = ranking.terms.map(({ term }) => term);
-  let holders = 0;
-  const rare = all.filter((_, index) => {
-    holders += ranking.terms[index]?.holders ?? 0;
-    return index === 0 || holders <= SCORED_AT_MOST;
-  });
-  const load = (match: string, limit: number, also?: Filter): Candidate[] => {
+  const found = new Map<string, Candidate>();
+  /** Whether there were as many as it asked for. */
+  const gather = (match: string, limit: number, also?: Filter): boolean => {
     const { sql, values } = bestByFts(ranking, match, limit, also);
-    return view.db.all<Candidate>(
+    const rows = view.db.all<Candidate>(
       `SELECT e.id, e.type, e.time_ms, e.project, e.repo, w.summary, w.body, w.labels
        FROM (${sql}) best CROSS JOIN entries e ON e.n = best.n CROSS JOIN words w ON w.rowid = best.n`,
       ...values,
     );
+    for (const row of rows) found.set(row.id, row);
+    return rows.length === limit;
   };
-  const narrowed = rare.length < all.length ? load(`${anyOf(rare)} AND ${anyOf(all)}`, POOL) : [];
-  const pool = narrowed.length === POOL ? narrowed : load(anyOf(all), POOL);
-  if (pool.length < POOL) return pool;
-  const sides = [period, kind && kind !== 'unfinished' && { types: [kind] }].flatMap((also) =>
-    also ? load(anyOf(rare), SIDE_POOL, also) : [],
-  );
-  return [...new Map([...pool, ...sides].map((candidate) => [candidate.id, candidate])).values()];
+  const { narrowings, together } = planMatches(ranking.terms);
+  const match = narrowings.find((each) => gather(each, POOL));
+  if (match === undefined) return [...found.values()];
+  if (together && match === narrowings[0]) gather(together, SIDE_POOL);
+  if (period) gather(match, SIDE_POOL, period);
+  if (kind && kind !== 'unfinished') gather(match, SIDE_POOL, { types: [kind] });
+  return [...found.values()];
+}
+
+/**
+ * FTS5 scores every entry that matches. Where that would be many, `narrowings` starts with the rare terms alone or,
+ * if none is rare, with two common ones. `together` finds the entries that have a rare term and a common one.
+ */
+function planMatches(terms: Term[]): { narrowings: string[]; together?: string } {
+  let holders = 0;
+  const rare = terms.filter((term) => {
+    holders += term.holders;
+    return holders <= SCORED_AT_MOST;
+  }).length;
+  const among = (from: number, to?: number): string => anyOf(terms.slice(from, to).map(({ term }) => term));
+  if (rare === terms.length || terms.length === 1) return { narrowings: [among(0)] };
+  if (rare === 0) return { narrowings: [`${among(0, 1)} AND ${among(1, COMMON_TERMS)}`, among(0)] };
+  return {
+    narrowings: [among(0, rare), among(0)],
+    together: `${among(0, rare)} AND ${among(rare, rare + COMMON_TERMS)}`,
+  };
 }
 
 function bestByFts({ question, filter, favoured }: Ranking, match: string, limit: number, also?: Filter): Condition {

@@ -18,8 +18,10 @@ export interface Place {
 }
 
 // BM25's two constants. The others were chosen on the benchmark, where each helps or does no harm on every collection.
-const SATURATION = 1;
-const LENGTH_EFFECT = 0.75;
+const SATURATION = 1.2;
+const LENGTH_EFFECT = 0.85;
+/** Added to every length, so that among one-line entries a few words more are no handicap. */
+const SHORT_WORDS = 20;
 const SUMMARY_WEIGHT = 1.75;
 /** Terms that stand within so many words of each other count that much more. */
 const WINDOWS = [
@@ -37,7 +39,8 @@ export function scoreEntries(entries: IndexedTerms[], wanted: Wanted): number[] 
   return termLists.map((terms, index) => {
     const places = findPlaces(terms, wanted.weights);
     const summaryWords = entries[index]?.summary.split(' ').length ?? 0;
-    const damping = SATURATION * (1 - LENGTH_EFFECT + (LENGTH_EFFECT * terms.length) / meanLength);
+    const length = (terms.length + SHORT_WORDS) / (meanLength + SHORT_WORDS);
+    const damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * length);
     return (
       frequencyScore(places, wanted.weights, summaryWords, damping) +
       WINDOWS.reduce((sum, { words, weight }) => sum + weight * bestWindow(places, wanted.weights, words), 0) +

@@ -12,6 +12,8 @@ export interface Term {
 
 const TERMS_USED = 32;
 const WORDS_RESPELT = 3;
+/** With more entries than this, a word's first letter is taken to be right. */
+const ALL_TERMS_READ_UP_TO = 20_000;
 /** A guess at what was meant counts for less than what was typed. */
 const GUESS_WEIGHT = 0.5;
 
@@ -19,8 +21,8 @@ const GUESS_WEIGHT = 0.5;
 export function weighTerms(db: Database, question: Question): Term[] {
   const typed = countHolders(db, question.terms);
   const unknown = question.terms.filter((term) => typed.get(term) === 0);
-  const guesses = countHolders(db, guess(db, question, unknown));
   const total = countIndexed(db);
+  const guesses = countHolders(db, guess(db, question, unknown, total));
   return [...new Map([...guesses, ...typed])]
     .filter(([, holders]) => holders > 0)
     .sort(([, a], [, b]) => a - b)
@@ -32,10 +34,10 @@ export function weighTerms(db: Database, question: Question): Term[] {
 }
 
 /** When no term at all is known, it looks harder: at single characters, and at slips in a word's first letters. */
-function guess(db: Database, { terms, words }: Question, unknown: string[]): string[] {
+function guess(db: Database, { terms, words }: Question, unknown: string[], entries: number): string[] {
   const isLost = unknown.length === terms.length;
   const misspelt = unknown.filter((term) => words.includes(term)).slice(0, WORDS_RESPELT);
-  for (const sureLetters of isLost ? [1, 0] : [2]) {
+  for (const sureLetters of isLost ? [1, ...(entries <= ALL_TERMS_READ_UP_TO ? [0] : [])] : [2]) {
     const guesses = misspelt.flatMap((word) => respell(db, word, sureLetters));
     if (guesses.length > 0) return guesses;
   }

@@ -1,7 +1,7 @@
 import type { Database } from '../../system/sqlite.ts';
 
 /** Raise it whenever the tokeniser, the finding of dead ends or one of these tables changes. */
-export const WORDS_VERSION = 4;
+export const WORDS_VERSION = 5;
 
 // The tables hold terms, not text, so ranking reads them back without tokenising again. `secure-delete` takes a
 // removed entry's terms out of the file, where FTS5 would only mark them as gone.

@@ -68,18 +68,21 @@ function best(pairings: Pairing[], count: number): Pairing[] {
   return pairings.sort((a, b) => b.promise - a.promise).slice(0, count);
 }
 
+// Lists come as one string each, and are filtered here: a join for every posting would be most of the hook's time.
 function loadPostings(view: View, here: Filter, terms: string[]): Postings {
+  const holding = (column: string): string =>
+    `(SELECT json_group_array(rowid) FROM warning_words WHERE warning_words MATCH '${column}"' || value || '"')`;
+  const rows = view.db.all<{ term: string; anywhere: string; inIdea: string }>(
+    `SELECT value AS term, ${holding('')} AS anywhere, ${holding('idea: ')} AS inIdea FROM json_each(?)`,
+    JSON.stringify(terms),
+  );
+  if (rows.every(({ anywhere }) => anywhere === '[]')) return new Map();
   const { sql, values } = filterCondition({ ...here, includeHidden: true });
-  const holding = (column: string): string => `(SELECT group_concat(w.k) FROM warning_words
-    CROSS JOIN warnings w ON w.k = warning_words.rowid CROSS JOIN entries e ON e.n = w.n
-    WHERE warning_words MATCH '${column}"' || term.value || '"' AND ${sql})`;
-  const rows = view.db.all<{ term: string; anywhere: string | null; inIdea: string | null }>(
-    `SELECT term.value AS term, ${holding('')} AS anywhere, ${holding('idea: ')} AS inIdea FROM json_each(?) term`,
-    ...[...values, ...values, JSON.stringify(terms)],
+  const ours = view.db.get<{ keys: string }>(
+    `SELECT json_group_array(w.k) AS keys FROM warnings w CROSS JOIN entries e ON e.n = w.n WHERE ${sql}`,
+    ...values,
   );
-  return new Map(
-    rows.flatMap(({ term, anywhere, inIdea }) =>
-      anywhere ? [[term, [anywhere, inIdea ?? []].flat().join().split(',').map(Number)] as const] : [],
-    ),
-  );
+  const isOurs = new Set<number>(JSON.parse(ours?.keys ?? '[]'));
+  const keysOf = (list: string): number[] => (JSON.parse(list) as number[]).filter((k) => isOurs.has(k));
+  return new Map(rows.map(({ term, anywhere, inIdea }) => [term, [anywhere, inIdea].flatMap(keysOf)]));
 }

@@ -144,6 +144,15 @@ describe('ranking', () => {
     expect(new Set(pages).size).toBe(90);
   });
 
+  test('among thousands of entries with common words, the one that has both comes first', async () => {
+    const common = Array.from({ length: 1700 }, (_, index) => ({
+      summary: index % 2 ? 'Cache' : 'Queue',
+      day: `2026-09-1${index % 10}`,
+    }));
+    const { find } = journalOf('A cache in front of the queue', ...common);
+    expect((await find('cache queue'))[0]).toBe('A cache in front of the queue');
+  });
+
   test('a kind or a period in a question lifts such entries over many others', async () => {
     const { find } = journalOf(
       { summary: 'A long look at how the cache expires', day: '2026-10-07' },
@@ -171,6 +180,7 @@ describe('a question without a topic', () => {
   test.each([
     ['what did we try that did not work?', ['CSV', 'Redis']],
     ["What didn't work in March?", ['Redis']],
+    ["what hasn't worked?", ['CSV', 'Redis']],
     ['what did we do last week?', ['Postgres', 'CSV']],
     ['what happened yesterday', ['Last week we did try work']],
     ['what did I work on today?', ['Speed up']],
