@@ -169,3 +169,10 @@ test('a file is also known by its folder, and by its path in the text', async ()
   const text = await guardFiles(box.store(), [join(box.cwd, 'src/api/cart.ts')]);
   expect(text.match(/\d+abcd/g)).toEqual(['000abcd', '001abcd']);
 });
+
+test("a file's decision is raised beside the dead end that it tells of", async () => {
+  const body = 'We ruled out a queue because of its cost.';
+  const { box } = projectOf({ type: 'decision', summary: 'Export in a worker.', files: ['export.ts'], body });
+  const text = await guardFiles(box.store(), [join(box.cwd, 'export.ts')]);
+  expect(text.match(/(?<=abcd: ).{15}/g)).toEqual(['We ruled out a ', 'Export in a wor']);
+});

@@ -17,6 +17,8 @@ export interface Question {
   kind?: Kind;
   /** False when it asks only for a kind or a time, as in "what did we try last week?". */
   hasTopic: boolean;
+  /** One word, even "yesterday", may have been copied from an entry. */
+  isOneWord: boolean;
 }
 
 export type Kind = EntryType | 'unfinished';
@@ -55,7 +57,8 @@ export function readQuestion(query: string, now: Date): Question {
   const topic = topicTerms(timeless.replace(kindWords ?? RECENTLY, ' ').replace(RECENTLY, ' '));
   const hasTopic = phrases.length > 0 || topic.some((term) => !filler.has(term));
   // A date may also be written in an entry, whereas "yesterday" there means another day.
-  const text = period?.isRelative && hasTopic ? timeless : query;
+  const isOneWord = !/\S\s+\S/.test(query);
+  const text = period?.isRelative && hasTopic && !isOneWord ? timeless : query;
   const terms = topicTerms(text);
   return {
     words: splitTerms(text).words,
@@ -63,6 +66,7 @@ export function readQuestion(query: string, now: Date): Question {
     phrases: phrases.join(' AND ') || undefined,
     period: period?.span,
     kind,
+    isOneWord,
     hasTopic:
       hasTopic ||
       !(

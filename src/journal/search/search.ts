@@ -54,8 +54,7 @@ function findHits(view: View, request: SearchRequest, count: number): Hit[] {
   if (question.hasTopic) return findByWords(view, question, request, count);
 
   const listed = listForQuestion(view, question, request, count);
-  // One word, even "yesterday", may have been copied from an entry.
-  if (!/\S\s+\S/.test(query)) return [...findByWords(view, question, request, count), ...listed];
+  if (question.isOneWord) return [...findByWords(view, question, request, count), ...listed];
   // A journal without types still has its decisions in words.
   const isInWords = listed.length === 0 && !question.period && question.kind !== 'unfinished';
   return isInWords ? findByWords(view, question, request, count) : listed;

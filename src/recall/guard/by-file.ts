@@ -18,8 +18,8 @@ export function findByFile(view: View, here: Filter, file: string): Lead[] {
     names.push(folder, `${folder}/`);
   // Without a dot or a slash, a name such as "build" is any word.
   const phrase = /[./]/.test(file) ? splitTerms(file).words.join(' ') : '';
-  const rows = view.db.all<{ id: string; passage: string | null }>(
-    `SELECT e.id, w.passage FROM (
+  const rows = view.db.all<{ id: string; type: string; passage: string | null }>(
+    `SELECT e.id, e.type, w.passage FROM (
        SELECT n FROM labels WHERE kind = 'file' AND value IN (SELECT value FROM json_each(?))
        UNION SELECT n FROM words CROSS JOIN entries ON n = words.rowid CROSS JOIN texts USING (n)
          WHERE words MATCH ? AND type IN ('rejection', 'constraint', 'decision', 'note') AND instr(json, ?)
@@ -28,5 +28,11 @@ export function findByFile(view: View, here: Filter, file: string): Lead[] {
      ORDER BY e.type NOT IN ('rejection', 'constraint'), w.k IS NULL, e.id DESC LIMIT ${LEADS}`,
     ...[JSON.stringify(names), `{summary body}: "${phrase}"`, file, ...values],
   );
-  return rows.map(({ id, passage }) => ({ id, passage: passage ?? undefined }));
+  const decisions = rows.filter(({ type }) => type === 'decision');
+  return [
+    ...rows.flatMap(({ id, type, passage }) =>
+      passage || type !== 'decision' ? { id, passage: passage ?? undefined } : [],
+    ),
+    ...decisions.map(({ id }) => ({ id })),
+  ];
 }

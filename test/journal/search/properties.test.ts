@@ -35,7 +35,7 @@ test(
           ).toEqual([entry.id]);
         }
       }),
-      { seed: 4, numRuns: 80 * RUNS },
+      { seed: 4, numRuns: 100 * RUNS },
     );
   },
   60_000 * RUNS,
