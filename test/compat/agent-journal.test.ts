@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { writeFiles } from '../support/sandbox.ts';
+import { SECRETS, secretsIn } from '../support/secrets.ts';
 import { asTool, lines } from './support.ts';
 
 const ids = (text) => lines(text).map((line) => line.split('\t')[0]);
@@ -33,6 +34,8 @@ test('search is literal, and read prints the file', async () => {
   expect(ids(ok(['search', 'FOOTER']))).toEqual(['2026-09-07T081500Z', '2026-09-11T074510Z']);
   expect(ok(['read'])).toBe(readFileSync(join(box.journal, '2026-11-03T080000Z.md'), 'utf8'));
   expect(run(['read', '2026-09-11'])).toMatchObject({ code: 1, stderr: expect.stringContaining('2026-09-11T074509Z') });
+  box.plant('2027-01-01T000000Z', { summary: 'By hand' }, SECRETS.github.text);
+  expect(secretsIn(ok(['read', 'latest']))).toEqual([]);
   expect(run(['read', '1999']).code).toBe(1);
 });
 

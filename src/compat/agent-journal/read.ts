@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { type FilterOptions, resolveFilter } from '../../journal/filter.ts';
 import { readEntryText } from '../../journal/folder.ts';
 import { readJournal } from '../../journal/read.ts';
+import { redactBuiltIn } from '../../journal/redaction/built-in.ts';
 import { requireEntry } from '../../journal/references.ts';
 import { countEntries, listEntries } from '../../operations/list.ts';
 import { DaybookError } from '../../system/errors.ts';
@@ -41,5 +42,5 @@ export async function list(
 
 export async function read(host: Host, reference = 'latest'): Promise<void> {
   const { path } = await readJournal(host.store(), (view) => requireEntry(view, reference));
-  host.print(readEntryText(path));
+  host.print(redactBuiltIn(readEntryText(path)));
 }
