@@ -5,6 +5,7 @@ import type { Size } from './state.ts';
 // The alternate screen, no cursor, and no wrapping: a terminal may think a character wider than we do.
 const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l';
 const LEAVE = '\x1b[?7h\x1b[?25h\x1b[?1049l';
+const ESC = '\x1b';
 const ESCAPE_TIMEOUT_MS = 30;
 const SIGNALS = ['SIGTERM', 'SIGHUP', 'SIGINT'] as const;
 
@@ -93,10 +94,12 @@ export function openTerminal({ isPlain }: { isPlain: boolean }): Terminal {
   };
 }
 
-function namesOf({ name = '', sequence = '', ctrl, meta, shift }: Key): string[] {
+function namesOf({ name = '', sequence = '', ctrl, shift }: Key): string[] {
+  // Escape and the keys after it, pressed quickly, arrive as one.
+  if (sequence.startsWith(ESC) && !/^.[[O]./s.test(sequence)) {
+    return ['escape', ...(sequence === ESC ? [] : namesOf({ name, sequence: sequence.slice(1), ctrl, shift }))];
+  }
   if (/^\P{Cc}$/u.test(sequence)) return [sequence];
-  // Escape and the next key, pressed quickly, arrive as one.
-  if (meta && sequence.length === 2) return ['escape', name === 'escape' ? name : sequence.slice(1)];
-  if (name === 'return') return ['enter'];
+  if (name === 'return' || sequence === '\r') return ['enter'];
   return [`${ctrl ? 'ctrl-' : shift && name === 'tab' ? 'shift-' : ''}${name}`];
 }
