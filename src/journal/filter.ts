@@ -46,6 +46,7 @@ export interface Filter extends Partial<Span>, Page {
   folders?: string[];
   types?: readonly EntryType[];
   task?: string;
+  tasks?: string[];
   session?: string;
   agent?: string;
   host?: string;

@@ -64,13 +64,16 @@ export function listOpenItems(view: View, filter: Filter): MergedItem[] {
 /** The unticked boxes that nothing resolves, in entries that still stand. Newest entry first; repeats are not merged. */
 export function findOpenItems(view: View, filter: Filter): OpenItem[] {
   const { sql, values } = filterCondition(filter);
+  // Most boxes are resolved, so they are sifted first, unless the filter names only a few entries.
+  const isNarrow = filter.task !== undefined || filter.session !== undefined || filter.ids !== undefined;
+  const tables = isNarrow ? 'entries e CROSS JOIN boxes b ON e.n = b.n' : 'boxes b CROSS JOIN entries e ON e.n = b.n';
   const rows = view.db.all<Row>(
     `SELECT e.id AS entry, b.number, b.key, b.text, f.stamp, e.time_ms, e.project, e.repo, e.task, e.branch,
        EXISTS (SELECT 1 FROM links WHERE target = e.id AND kind = 'supersedes') AS isLinked,
        e.status = 'suggested' AND NOT EXISTS (SELECT 1 FROM links WHERE target = e.id AND kind = 'confirms') AS isSuggested
-     FROM boxes b CROSS JOIN entries e ON e.n = b.n CROSS JOIN files f ON f.n = b.n
+     FROM ${tables} CROSS JOIN files f ON f.n = b.n
      WHERE NOT EXISTS (
-       SELECT 1 FROM links WHERE target = e.id AND kind = 'resolves' AND (item IS NULL OR item IN (b.key, '#' || b.number))
+       SELECT 1 FROM links WHERE target = b.entry AND kind = 'resolves' AND (item IS NULL OR item IN (b.key, '#' || b.number))
      ) AND ${sql} AND ${NOT_DROPPED}
      ORDER BY e.id DESC, b.number`,
     ...values,

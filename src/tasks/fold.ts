@@ -21,7 +21,7 @@ export interface TaskState extends ProjectRef {
   turns: string[];
 }
 
-type Scope = Pick<Filter, 'projects' | 'task'>;
+type Scope = Pick<Filter, 'projects' | 'task' | 'tasks'>;
 
 interface Activity extends ProjectRef {
   task: string;

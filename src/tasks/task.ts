@@ -30,15 +30,39 @@ export interface TaskFilter extends Filter {
 
 /** The most recently active first. Text is loaded only for the page that is asked for. */
 export function listTasks(view: View, filter: TaskFilter = {}): Task[] {
-  const { projects, task, status, idleSinceMs, limit = Number.POSITIVE_INFINITY, offset = 0, ...others } = filter;
+  const {
+    projects,
+    task,
+    tasks,
+    status,
+    idleSinceMs,
+    limit = Number.POSITIVE_INFINITY,
+    offset = 0,
+    ...others
+  } = filter;
   const matching = !isEmptyFilter(others) && tasksWithEntries(view, filter);
-  const states = foldTasks(view, { projects, task }).filter(
+  const states = foldTasks(view, { projects, task, tasks }).filter(
     (state) =>
       (!status || state.status === status) &&
       (!matching || matching.has(state.id)) &&
       (idleSinceMs === undefined || entryTimeMs({ id: state.last }) <= idleSinceMs),
   );
   return describeTasks(view, states.slice(offset, offset + limit));
+}
+
+/**
+ * The IDs of the tasks that were opened and seem not to have been closed, the most recently active first. It reads
+ * no other entry of theirs, so a hook can afford it where `listTasks` would fold every task of a large journal.
+ */
+export function likelyOpenTasks(view: View, { projects, limit = -1 }: Pick<Filter, 'projects' | 'limit'>): string[] {
+  const { sql, values } = filterCondition({ projects, types: ['open', 'close', 'reopen'] });
+  const rows = view.db.all<{ task: string }>(
+    `SELECT task FROM entries e WHERE +task IS NOT NULL AND ${sql} GROUP BY +task
+     HAVING sum(type = 'close' AND status IS NULL) <= sum(type = 'reopen') OR max(iif(type = 'reopen', id, '')) = max(id)
+     ORDER BY (SELECT max(id) FROM entries WHERE task = e.task) DESC LIMIT ?`,
+    ...[...values, limit],
+  );
+  return rows.map(({ task }) => task);
 }
 
 export function describeTasks(view: View, states: TaskState[]): Task[] {

@@ -7,7 +7,7 @@ export interface Condition {
   values: SqlValue[];
 }
 
-const NOT_FORGOTTEN = "NOT EXISTS (SELECT 1 FROM links WHERE target = e.id AND kind = 'forgets')";
+const NOT_FORGOTTEN = "e.id NOT IN (SELECT target FROM links WHERE kind = 'forgets')";
 
 /** Of rival verdicts on a suggestion, the greatest ID wins. */
 export const NOT_DROPPED = `(e.status IS NULL OR 'drops' IS NOT
@@ -22,6 +22,7 @@ export function filterCondition(filter: Filter): Condition {
   const showsHidden = filter.includeHidden || types !== undefined;
   return combine('AND', [
     ids && among('e.id', ids),
+    filter.tasks && among('e.task', filter.tasks),
     types && condition(`e.type IN (${types.map(() => '?')})`, ...types),
     !showsHidden && condition(`e.type NOT IN ('mark', 'forget', 'rename')`),
     projects && combine('OR', projects.map(projectCondition)),

@@ -90,7 +90,7 @@ function addEntry(db: Database, n: number, entry: Entry): void {
   addLinks(db, n, entry);
   if (entry.type === 'note' || entry.type === 'checkpoint') {
     for (const { number, key, text, ticked } of findBoxes(entry.body)) {
-      if (!ticked) db.run('INSERT INTO boxes VALUES (?, ?, ?, ?)', n, number, key, JSON.stringify(text));
+      if (!ticked) db.run('INSERT INTO boxes VALUES (?, ?, ?, ?, ?)', n, entry.id, number, key, JSON.stringify(text));
     }
   }
   addWords(db, n, entry);

@@ -8,7 +8,7 @@ import { fingerprint } from '../../system/text.ts';
 import { WORDS_SCHEMA, WORDS_VERSION } from '../search/words-table.ts';
 
 // Part of the file's name, so two releases never share an index. Raise it when the schema or the parser changes.
-const VERSION = `2.${WORDS_VERSION}`;
+const VERSION = `3.${WORDS_VERSION}`;
 
 const SCHEMA = `
   CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
@@ -22,7 +22,8 @@ const SCHEMA = `
     project TEXT, repo TEXT, task TEXT, session TEXT, session_name TEXT, agent TEXT, host TEXT, user TEXT,
     branch TEXT, commit_hash TEXT, cwd TEXT, source TEXT, status TEXT, origin_hash TEXT
   );
-  CREATE INDEX entries_by_type ON entries (type, id);
+  -- Wide, so that the search for a project's or a branch's newest entries of a type passes over the others unread.
+  CREATE INDEX entries_by_type ON entries (type, id, project, repo, branch, task, status);
   CREATE INDEX entries_by_task ON entries (task, id) WHERE task IS NOT NULL;
   CREATE INDEX entries_by_session ON entries (session, id) WHERE session IS NOT NULL;
   CREATE INDEX entries_by_session_name ON entries (session_name) WHERE session_name IS NOT NULL;
@@ -34,13 +35,14 @@ const SCHEMA = `
   -- A tombstone's inherited links have the forgotten entry as their source, so they rank as they did before.
   CREATE TABLE links (n INTEGER NOT NULL, source TEXT NOT NULL, kind TEXT NOT NULL, target TEXT NOT NULL, item TEXT);
   CREATE INDEX links_by_entry ON links (n);
-  CREATE INDEX links_by_target ON links (target, kind);
+  CREATE INDEX links_by_target ON links (target, kind, source, item);
+  CREATE INDEX links_that_forget ON links (target) WHERE kind = 'forgets';
 
   CREATE TABLE labels (n INTEGER NOT NULL, kind TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (n, kind, value)) WITHOUT ROWID;
   CREATE INDEX labels_by_value ON labels (kind, value);
 
   -- The unticked boxes of notes and checkpoints.
-  CREATE TABLE boxes (n INTEGER NOT NULL, number INTEGER NOT NULL, key TEXT NOT NULL, text TEXT NOT NULL, PRIMARY KEY (n, number)) WITHOUT ROWID;
+  CREATE TABLE boxes (n INTEGER NOT NULL, entry TEXT NOT NULL, number INTEGER NOT NULL, key TEXT NOT NULL, text TEXT NOT NULL, PRIMARY KEY (n, number)) WITHOUT ROWID;
 
   ${WORDS_SCHEMA}
   PRAGMA user_version = 1;

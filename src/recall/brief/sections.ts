@@ -10,7 +10,7 @@ import { latestHandoff } from '../../sessions/find.ts';
 import type { BudgetSection } from '../../system/budget.ts';
 import { clip, oneLine } from '../../system/text.ts';
 import { formatAge } from '../../system/time.ts';
-import { listTasks } from '../../tasks/task.ts';
+import { likelyOpenTasks, listTasks } from '../../tasks/task.ts';
 import type { Reader } from './reader.ts';
 
 /** More of one kind than this would never fit. */
@@ -90,16 +90,10 @@ function handoffLines(view: View, { scope, branch, now }: Reader): string[] {
 
 function taskLines(view: View, reader: Reader): [own: string[], others: string[]] {
   const { scope, now } = reader;
-  const tasks = listTasks(view, {
-    projects: scope.projects,
-    folders: scope.folders,
-    status: 'open',
-    limit: CANDIDATES,
-  });
-  const isListed = reader.task === undefined || tasks.some(({ id }) => id === reader.task);
-  const own = isListed
-    ? tasks.filter(({ id }) => id === reader.task)
-    : listTasks(view, { projects: scope.projects, task: reader.task, status: 'open' });
+  const { projects, folders } = scope;
+  const ids = [...likelyOpenTasks(view, { projects, limit: CANDIDATES }), ...(reader.task ? [reader.task] : [])];
+  const tasks = listTasks(view, { projects, folders, tasks: ids, status: 'open' });
+  const own = tasks.filter(({ id }) => id === reader.task);
   const others = tasks
     .filter(({ id }) => id !== reader.task)
     .map((task) => ({ ...task, branch: view.find({ ...scope, task: task.id, limit: 1 })[0]?.branch }));
