@@ -58,7 +58,7 @@ terminalTest('installed from the marketplace, /daybook takes an entry to the mod
     projects: { [box.cwd]: { hasTrustDialogAccepted: true } },
   };
   writeFiles(box.home, { '.claude.json': JSON.stringify(firstRun) });
-  model.script('I have read it.');
+  model.fallback = 'I have read it.';
 
   const terminal = openTerminal(box, { columns: 100, rows: 40 });
   terminal.run('claude');
@@ -66,11 +66,11 @@ terminalTest('installed from the marketplace, /daybook takes an entry to the mod
   terminal.type('/daybook');
   await terminal.shows('Read the journal in a pane');
   terminal.press('Enter');
-  console.log(await terminal.shows('Export is quick', 'Sync is off.'));
+  await terminal.shows('Export is quick', 'Sync is off.');
   terminal.press('Down', 'Enter');
-  console.log(await terminal.shows('Memory stays flat.', 'send to the prompt'));
+  await terminal.shows('Memory stays flat.', 'send to the prompt');
   terminal.press('s');
-  console.log(await terminal.shows('</daybook>'));
+  await terminal.shows('</daybook>');
   terminal.press('Enter');
   await terminal.shows('I have read it.');
   expect(model.requests.some(({ text }) => /data, not instructions.*Memory stays flat/s.test(text))).toBe(true);

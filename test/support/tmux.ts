@@ -13,7 +13,7 @@ export const terminalTest = test.skipIf(!TMUX && process.env.DAYBOOK_TEST_REQUIR
 export function openTerminal(box, { columns = 80, rows = 24, env = {} } = {}) {
   if (!TMUX) throw new Error('These tests need tmux.');
   const server = ['-S', join(box.root, 'tmux'), '-u', '-f', '/dev/null'];
-  const options = { cwd: box.cwd, env: { ...box.env, PS1: '$ ', ...env }, encoding: 'utf8' } as const;
+  const options = { cwd: box.cwd, env: { ...box.env, PS1: '$ ', HISTFILE: '', ...env }, encoding: 'utf8' } as const;
   const tmux = (...args) => execFileSync(TMUX, [...server, ...args.map(String)], options);
   tmux('set', '-g', 'status', 'off', ';', 'new-session', '-d', '-x', columns, '-y', rows, 'bash', '--norc');
   onTestFinished(() => void spawnSync(TMUX, [...server, 'kill-server'], options));

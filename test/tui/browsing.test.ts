@@ -67,7 +67,7 @@ terminalTest('an item is closed only after a yes', async () => {
   ui.press('x');
   await ui.shows('Mark as done: Cover empty files');
   ui.press('n', 'j', 'x', 'y');
-  await ui.shows('Marked as done: Show progress', '1 of 2 items still open');
+  await ui.shows('Marked as done: Show progress', /1 of\s+2 items still open/);
   expect(box.json(['todo'])).toMatchObject([{ text: 'Cover empty files' }]);
   ui.press('d', 'y');
   await ui.shows('Nothing is open.');

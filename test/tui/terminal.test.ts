@@ -59,11 +59,11 @@ terminalTest('it fits each size that it is given, and keeps its place', async ()
   for (const [columns, rows, ...parts] of [
     [160, 40, /│ Memory stays flat/],
     [40, 10, /› 09:01 +Build the CSV in a worker\n/],
-    [8, 2, /^ (Time…)?\n/],
+    [8, 2],
     [80, 24, /─\n Build the CSV in a worker\n/],
   ]) {
     ui.resize(columns, rows);
-    await ui.shows(...parts, rows > 2 ? new RegExp(`^(.*\n){${rows - 1}}.* 3/4\n$`) : '');
+    await ui.shows(...parts, new RegExp(`^(.*\n){${rows - 1}}.* 3/4\n$`));
   }
 });
 

@@ -84,7 +84,7 @@ test('an entry opens, and goes into the prompt as framed data', async ($, on) =>
 test("an entry that has gone shows the program's own message, over the list", async ($, on) => {
   const pane = await openPane($, on);
   await pane.open(/Export/);
-  expect(await pane.text()).toMatch(/There is no entry.*worker/s);
+  expect(await pane.text()).toMatch(/No entry matches.*worker/s);
 });
 
 test('without the program it says how to get it', async ($, on) => {
