@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 import { openStore } from '../../src/operations/open-store.ts';
 import { processEnvironment } from '../../src/system/environment.ts';
 
@@ -26,7 +26,8 @@ auto = false
 /** A scratch HOME, and an environment built from nothing. It is removed when the test ends. */
 export function createSandbox({ homeName = 'home', vars = {} } = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'daybook-test-')));
-  onTestFinished(() => rmSync(root, { recursive: true, force: true, maxRetries: 10 }));
+  // A process that is just ending may still add a file, and `maxRetries` does not look for new ones.
+  onTestFinished(() => vi.waitFor(() => rmSync(root, { recursive: true, force: true }), { timeout: 30_000 }));
   const home = join(root, homeName);
   const journal = join(home, 'agent-journal');
   const env: Record<string, string> = {
