@@ -1,7 +1,7 @@
 // Loads the program's chunks with the bytecode that the build left beside them. It takes a third of the time of
 // `require`, which resolves each path afresh and compiles each file. On another version of Node, they are compiled.
 const { existsSync, readFileSync } = require('node:fs');
-const { dirname, join } = require('node:path');
+const { dirname, join, sep } = require('node:path');
 const { Script } = require('node:vm');
 
 const folder = join(dirname(__dirname), 'dist', 'lib');
@@ -10,7 +10,7 @@ const modules = new Map();
 function loadChunk(name) {
   if (!name.startsWith('./')) return require(name);
   if (!modules.has(name)) {
-    const path = join(folder, name);
+    const path = `${folder}${sep}${name.slice(2)}`;
     const cache = codeCachePath(path);
     const module = { exports: {} };
     modules.set(name, module);

@@ -30,7 +30,12 @@ writeLicences(bundles);
 async function buildFronts() {
   const result = await build({
     ...shared,
-    entryPoints: { cli: 'src/cli/main.ts', hook: 'src/hooks/main.ts', library: 'src/operations/index.ts' },
+    entryPoints: {
+      cli: 'src/cli/main.ts',
+      hook: 'src/hooks/main.ts',
+      library: 'src/operations/index.ts',
+      'reader-thread': 'src/journal/index/reader-thread.ts',
+    },
     outdir,
     outExtension: { '.js': '.cjs' },
     splitting: true,

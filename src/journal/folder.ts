@@ -15,7 +15,9 @@ export function entryPath(folder: string, id: string): string {
 
 /** The IDs of all entry files, in no order. A journal that does not exist yet has none. */
 export function listIds(folder: string): string[] {
-  return listNames(folder).flatMap((name) => idOfFileName(name) ?? []);
+  return listNames(folder)
+    .map(idOfFileName)
+    .filter((id) => id !== undefined);
 }
 
 /** Changes whenever the file does. Undefined when it is gone. */

@@ -73,7 +73,8 @@ export function findOpenItems(view: View, filter: Filter): OpenItem[] {
        e.status = 'suggested' AND NOT EXISTS (SELECT 1 FROM links WHERE target = e.id AND kind = 'confirms') AS isSuggested
      FROM ${tables} CROSS JOIN files f ON f.n = b.n
      WHERE NOT EXISTS (
-       SELECT 1 FROM links WHERE target = b.entry AND kind = 'resolves' AND (item IS NULL OR item IN (b.key, '#' || b.number))
+       SELECT 1 FROM links INDEXED BY links_that_resolve
+       WHERE target = b.entry AND kind = 'resolves' AND (item IS NULL OR item IN (b.key, '#' || b.number))
      ) AND ${sql} AND ${NOT_DROPPED}
      ORDER BY e.id DESC, b.number`,
     ...values,

@@ -1,6 +1,10 @@
 import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { readFileRows } from '../../src/journal/index/file-rows.ts';
+import { indexFiles } from '../../src/journal/index/indexer.ts';
+import { openIndexInMemory } from '../../src/journal/index/schema.ts';
+import { createView } from '../../src/journal/view.ts';
 import { createSandbox, filesHolding, writeFiles } from '../support/sandbox.ts';
 
 const summaries = (box, ...args) => box.json(args.length > 0 ? args : ['list', '--all']).map(({ summary }) => summary);
@@ -102,4 +106,31 @@ test('a link wins whatever the clocks said, and of rivals or in a cycle the grea
     idAt(8),
     undefined,
   ]);
+});
+
+test('a long build, which a second thread reads for, gives every entry its own text', () => {
+  const box = createSandbox();
+  const numbers = Array.from({ length: 6100 }, (_, n) => String(n).padStart(4, '0'));
+  // More text than the thread hands over at once.
+  const bodyOf = (n) => (n.startsWith('300') ? 'long '.repeat(180_000) : '');
+  for (const n of numbers) box.plant(`2026-01-01T000000Z-000${n}`, { summary: `Entry ${n}` }, bodyOf(n));
+  box.plant('2025-01-01T000000Z', { summary: 'Set DB_PASSWORD=hunter2hunter2' });
+  writeFiles(box.journal, { '2025-01-02T000000Z.md': 'no frontmatter' });
+  const { stdout, stderr } = box.run(['list', '--all']);
+  expect(stdout.trimEnd().split('\n')).toEqual([
+    '2025-01-01T000000Z\t\tSet DB_PASSWORD=[REDACTED]',
+    ...numbers.map((n) => `2026-01-01T000000Z-000${n}\t\tEntry ${n}`),
+  ]);
+  expect(stderr).toContain('2025-01-02T000000Z.md');
+});
+
+test('a text that was read ahead is not indexed once its file has changed or gone', () => {
+  const box = createSandbox();
+  const ids = ['01', '02'].map((day) => box.plant(`2026-01-${day}T000000Z`, { summary: 'Before' }));
+  const early = ids.map((id) => readFileRows(box.journal, id));
+  rmSync(join(box.journal, `${ids[0]}.md`));
+  box.plant(ids[1], { summary: 'And after' });
+  const db = openIndexInMemory();
+  indexFiles(db, box.journal, ids, early);
+  expect(createView(db, () => {}).find({})).toMatchObject([{ id: ids[1], summary: 'And after' }]);
 });

@@ -3,7 +3,7 @@ import type { Database } from '../../system/sqlite.ts';
 import { MINUTE_MS } from '../../system/time.ts';
 import { entryPath, fileStamp, listIds } from '../folder.ts';
 import type { Store } from '../store.ts';
-import { readMeta, writeMeta } from './schema.ts';
+import { CACHE, readMeta, writeMeta } from './schema.ts';
 
 /** Up to this many files, every one is checked on every read. */
 const SMALL_JOURNAL = 1000;
@@ -13,6 +13,8 @@ const FULL_CHECK_EVERY_MS = 5 * MINUTE_MS;
 const STAMP_SETTLES_MS = 2000;
 /** Files to a transaction. Other processes write in between, and a hook looks at its clock. */
 const CHUNK = { hook: 200, other: 2000 };
+/** With fewer files than this, a second thread costs more than it saves. */
+const READ_AHEAD_FROM = 4000;
 
 export interface RefreshOptions {
   /** Checks every file, however many there are. */
@@ -40,14 +42,24 @@ async function indexInChunks({ env, folder, indexingBudgetMs }: Store, db: Datab
   if (ids.length === 0) return 0;
   const stopAtMs = Date.now() + (indexingBudgetMs ?? Number.POSITIVE_INFINITY);
   const { indexFiles } = await import('./indexer.ts');
-  const chunk = indexingBudgetMs === undefined ? CHUNK.other : CHUNK.hook;
-  for (let done = 0; done < ids.length; ) {
-    indexFiles(db, folder, ids.slice(done, done + chunk));
-    done = Math.min(done + chunk, ids.length);
-    env.progress('Indexing the journal', done, ids.length);
-    if (Date.now() > stopAtMs) return ids.length - done;
+  const size = indexingBudgetMs === undefined ? CHUNK.other : CHUNK.hook;
+  const chunks = Array.from({ length: Math.ceil(ids.length / size) }, (_, at) => ids.slice(at * size, (at + 1) * size));
+  const isLong = indexingBudgetMs === undefined && ids.length > READ_AHEAD_FROM;
+  const ahead = isLong ? (await import('./read-ahead.ts')).readAhead(folder, chunks) : undefined;
+  let left = ids.length;
+  db.exec(CACHE.building);
+  try {
+    for (const chunk of chunks) {
+      indexFiles(db, folder, chunk, (await ahead?.next())?.value);
+      left -= chunk.length;
+      env.progress('Indexing the journal', ids.length - left, ids.length);
+      if (Date.now() > stopAtMs) break;
+    }
+  } finally {
+    await ahead?.return(undefined);
   }
-  return 0;
+  db.exec(CACHE.reading);
+  return left;
 }
 
 function settledFolderStamp(folder: string): string | undefined {
@@ -62,10 +74,14 @@ function settledFolderStamp(folder: string): string | undefined {
 // Both of these fetch one joined string: the driver's cost per row would be most of the time on a large journal.
 
 function addedOrRemoved(db: Database, folder: string): string[] {
-  const known = new Set(
-    db.get<{ ids: string | null }>("SELECT group_concat(id, '/') AS ids FROM files")?.ids?.split('/'),
-  );
-  const added = listIds(folder).filter((id) => !known.delete(id));
+  const sql = "SELECT group_concat(id, '/') AS ids FROM (SELECT id FROM files ORDER BY id)";
+  const indexed = db.get<{ ids: string | null }>(sql)?.ids?.split('/') ?? [];
+  const listed = listIds(folder).sort();
+  // New files sort last, so the lists mostly agree up to there.
+  let agreed = 0;
+  while (agreed < listed.length && listed[agreed] === indexed[agreed]) agreed++;
+  const known = new Set(indexed.slice(agreed));
+  const added = listed.slice(agreed).filter((id) => !known.delete(id));
   return [...added, ...known];
 }
 

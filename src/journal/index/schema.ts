@@ -8,7 +8,10 @@ import { fingerprint } from '../../system/text.ts';
 import { WORDS_SCHEMA, WORDS_VERSION } from '../search/words-table.ts';
 
 // Part of the file's name, so two releases never share an index. Raise it when the schema or the parser changes.
-const VERSION = `3.${WORDS_VERSION}`;
+const VERSION = `4.${WORDS_VERSION}`;
+
+/** A query seldom reads a page twice, and fresh memory costs more than a second read. A build wants its pages at hand. */
+export const CACHE = { reading: 'PRAGMA cache_size = -512', building: 'PRAGMA cache_size = -16000' };
 
 const SCHEMA = `
   CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
@@ -20,10 +23,12 @@ const SCHEMA = `
   CREATE TABLE entries (
     n INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, time_ms INTEGER NOT NULL, type TEXT NOT NULL,
     project TEXT, repo TEXT, task TEXT, session TEXT, session_name TEXT, agent TEXT, host TEXT, user TEXT,
-    branch TEXT, commit_hash TEXT, cwd TEXT, source TEXT, status TEXT, origin_hash TEXT
+    branch TEXT, commit_hash TEXT, cwd TEXT, source TEXT, status TEXT, origin_hash TEXT, warnings INTEGER NOT NULL
   );
   -- Wide, so that the search for a project's or a branch's newest entries of a type passes over the others unread.
   CREATE INDEX entries_by_type ON entries (type, id, project, repo, branch, task, status);
+  -- All that the guard filters by.
+  CREATE INDEX entries_with_warnings ON entries (n, id, project, repo, cwd, source, status, warnings) WHERE warnings > 0;
   CREATE INDEX entries_by_task ON entries (task, id) WHERE task IS NOT NULL;
   CREATE INDEX entries_by_session ON entries (session, id) WHERE session IS NOT NULL;
   CREATE INDEX entries_by_session_name ON entries (session_name) WHERE session_name IS NOT NULL;
@@ -36,6 +41,7 @@ const SCHEMA = `
   CREATE TABLE links (n INTEGER NOT NULL, source TEXT NOT NULL, kind TEXT NOT NULL, target TEXT NOT NULL, item TEXT);
   CREATE INDEX links_by_entry ON links (n);
   CREATE INDEX links_by_target ON links (target, kind, source, item);
+  CREATE INDEX links_that_resolve ON links (target, item) WHERE kind = 'resolves';
   CREATE INDEX links_that_forget ON links (target) WHERE kind = 'forgets';
 
   CREATE TABLE labels (n INTEGER NOT NULL, kind TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (n, kind, value)) WITHOUT ROWID;
@@ -66,9 +72,7 @@ export function openIndexFile(path: string, waitMs: number): Database {
     // It exists, or SQLite is about to say why it cannot.
   }
   const db = openDatabase(path);
-  db.exec(
-    `PRAGMA busy_timeout = ${waitMs}; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA cache_size = -16000;`,
-  );
+  db.exec(`PRAGMA busy_timeout = ${waitMs}; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; ${CACHE.reading}`);
   if (!hasSchema(db)) {
     removeOtherReleases(path);
     db.exec('PRAGMA journal_mode = WAL');

@@ -24,3 +24,9 @@ export function listDeadEnds(view: View, filter: Filter): DeadEnds[] {
     .find({ ids: [...passages.keys()] })
     .map((entry) => ({ entry, passages: JSON.parse(passages.get(entry.id) ?? '[]') }));
 }
+
+/** What `findDeadEnds` gave for an entry when it was indexed. */
+export function storedPassages(view: View, { id }: Entry): string[] {
+  const sql = 'SELECT passage FROM entries JOIN warnings USING (n) WHERE id = ? AND passage IS NOT NULL ORDER BY k';
+  return view.db.all<{ passage: string }>(sql, id).map(({ passage }) => passage);
+}

@@ -85,7 +85,7 @@ function gatherCandidates(view: View, ranking: Ranking): Candidate[] {
 
 /**
  * FTS5 scores every entry that matches. Where that would be many, `narrowings` starts with the rare terms alone or,
- * if none is rare, with two common ones. `together` finds the entries that have a rare term and a common one.
+ * if none is rare, with three common ones, then two. `together` finds the entries that have a rare term and a common one.
  */
 function planMatches(terms: Term[]): { narrowings: string[]; together?: string } {
   let holders = 0;
@@ -95,7 +95,10 @@ function planMatches(terms: Term[]): { narrowings: string[]; together?: string }
   }).length;
   const among = (from: number, to?: number): string => anyOf(terms.slice(from, to).map(({ term }) => term));
   if (rare === terms.length || terms.length === 1) return { narrowings: [among(0)] };
-  if (rare === 0) return { narrowings: [`${among(0, 1)} AND ${among(1, COMMON_TERMS)}`, among(0)] };
+  if (rare === 0) {
+    const three = terms.length > 2 ? [`${among(0, 1)} AND ${among(1, 2)} AND ${among(2, 3)}`] : [];
+    return { narrowings: [...three, `${among(0, 1)} AND ${among(1, COMMON_TERMS)}`, among(0)] };
+  }
   return {
     narrowings: [among(0, rare), among(0)],
     together: `${among(0, rare)} AND ${among(rare, rare + COMMON_TERMS)}`,

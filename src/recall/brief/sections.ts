@@ -3,6 +3,7 @@ import { type Entry, type EntryType, SUMMARY_LIMIT } from '../../entry/entry.ts'
 import { entryTimeMs, shortId } from '../../entry/id.ts';
 import { listOpenItems, shortItemId } from '../../journal/open-items.ts';
 import { findDeadEnds } from '../../journal/search/dead-ends.ts';
+import { storedPassages } from '../../journal/search/dead-ends-table.ts';
 import { section } from '../../journal/sections.ts';
 import { standingEntries } from '../../journal/standing-entries.ts';
 import type { View } from '../../journal/view.ts';
@@ -38,7 +39,7 @@ export function briefSections(view: View, reader: Reader): BudgetSection[] {
     section('Constraints', lines(nearest(view, reader, ['constraint'])), [2, 10]),
     section(
       'Dead ends',
-      [...lines(nearest(view, reader, ['rejection'])), ...passageLines(reader, [...decisions, ...happenings])],
+      [...lines(nearest(view, reader, ['rejection'])), ...passageLines(view, reader, [...decisions, ...happenings])],
       [3, 9],
     ),
     section(news.length > 0 ? 'Earlier' : 'Latest work', lines(happenings.filter((entry) => !isNews(entry))), [
@@ -70,9 +71,10 @@ function line(reader: Reader, entry: Entry, text = entry.summary): string {
   return bullet(text, [shortId(entry.id), entryDay(entry), ...labels]);
 }
 
-function passageLines(reader: Reader, entries: Entry[]): string[] {
+function passageLines(view: View, reader: Reader, entries: Entry[]): string[] {
+  // The index has the passages of an entry as it was written, and asking it is quicker than finding them.
   return entries.flatMap((entry) =>
-    findDeadEnds(entry)
+    (entry.corrected_by ? findDeadEnds(entry) : storedPassages(view, entry))
       .filter((passage) => passage !== entry.summary)
       .slice(0, 1)
       .map((passage) => line(reader, entry, passage)),

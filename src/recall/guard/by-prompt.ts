@@ -79,7 +79,8 @@ function loadPostings(view: View, here: Filter, terms: string[]): Postings {
   if (rows.every(({ anywhere }) => anywhere === '[]')) return new Map();
   const { sql, values } = filterCondition({ ...here, includeHidden: true });
   const ours = view.db.get<{ keys: string }>(
-    `SELECT json_group_array(w.k) AS keys FROM warnings w CROSS JOIN entries e ON e.n = w.n WHERE ${sql}`,
+    `SELECT json_group_array(w.k) AS keys FROM entries e INDEXED BY entries_with_warnings
+     CROSS JOIN warnings w ON w.n = e.n WHERE e.warnings > 0 AND ${sql}`,
     ...values,
   );
   const isOurs = new Set<number>(JSON.parse(ours?.keys ?? '[]'));

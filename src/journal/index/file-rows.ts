@@ -1,0 +1,90 @@
+import { findBoxes } from '../../entry/boxes.ts';
+import { type Entry, LINK_KINDS } from '../../entry/entry.ts';
+import { hashText } from '../../entry/hash.ts';
+import { entryTimeMs } from '../../entry/id.ts';
+import { parseEntry } from '../../entry/parse.ts';
+import { describeError } from '../../system/errors.ts';
+import type { SqlValue } from '../../system/sqlite.ts';
+import { entryPath, fileStamp, readEntryText } from '../folder.ts';
+import { redactBuiltIn, redactStrings } from '../redaction/built-in.ts';
+import { warningRows, wordsRow } from '../search/word-rows.ts';
+import { encodeEntry } from './stored-entry.ts';
+
+/** In the order of the table `entries`. */
+const COLUMNS = [
+  'project',
+  'repo',
+  'task',
+  'session_id',
+  'session_name',
+  'agent',
+  'host',
+  'user',
+  'branch',
+  'commit',
+  'cwd',
+  'source',
+  'status',
+] as const;
+
+type Rows = SqlValue[][];
+
+/** What one file adds to the index. The rows lack their first column, the file's number, which the indexer gives. */
+export interface FileRows {
+  id: string;
+  /** Undefined when the file is gone. */
+  stamp: string | undefined;
+  problem?: string;
+  tables?: Record<'entries' | 'texts' | 'labels' | 'links' | 'boxes' | 'words', Rows>;
+  warnings?: Rows;
+}
+
+/** All the work of indexing a file that needs no database, so that another thread can do it. */
+export function readFileRows(folder: string, id: string): FileRows {
+  const path = entryPath(folder, id);
+  // The stamp is taken before the text, so a change in between is seen next time.
+  const stamp = fileStamp(path);
+  try {
+    const text = stamp === undefined ? '' : readEntryText(path);
+    if (text.trim() === '') return { id, stamp };
+    const entry = parseEntry(id, path, text);
+    // A file that a person wrote stays as it is, but a secret in it goes no further.
+    const clean = redactBuiltIn(text) === text ? entry : { ...redactStrings(entry, redactBuiltIn).fields, id, path };
+    return { id, stamp, ...rowsOf(clean) };
+  } catch (error) {
+    return { id, stamp, problem: describeError(error) };
+  }
+}
+
+function rowsOf(entry: Entry): Pick<FileRows, 'tables' | 'warnings'> {
+  const { id, type, origin, tags = [], files = [] } = entry;
+  const originHash = origin === undefined ? entry.origin_hash : hashText(origin);
+  const boxes = type === 'note' || type === 'checkpoint' ? findBoxes(entry.body).filter(({ ticked }) => !ticked) : [];
+  const words = wordsRow(entry);
+  const warnings = warningRows(entry, words);
+  const columns = COLUMNS.map((key) => entry[key] ?? null);
+  return {
+    warnings,
+    tables: {
+      entries: [[id, entryTimeMs(entry), type, ...columns, originHash ?? null, warnings.length]],
+      texts: [[encodeEntry(entry)]],
+      labels: [...tags.map((tag) => ['tag', tag]), ...files.map((file) => ['file', file])],
+      links: linkRows(entry),
+      boxes: boxes.map(({ number, key, text }) => [id, number, key, JSON.stringify(text)]),
+      words: [words],
+    },
+  };
+}
+
+function linkRows(entry: Entry): Rows {
+  const rows: Rows = [];
+  for (const kind of LINK_KINDS) {
+    const source = entry.type === 'forget' && kind !== 'forgets' ? (entry.forgets?.[0] ?? entry.id) : entry.id;
+    entry[kind]?.forEach((link, position) => {
+      const [, target = link, number] = (kind === 'resolves' && /^(.+)#(\d+)$/.exec(link)) || [];
+      const item = number && (entry.resolves_keys?.[position] ?? `#${number}`);
+      if (target !== source) rows.push([source, kind, target, item ?? null]);
+    });
+  }
+  return rows;
+}
