@@ -84,8 +84,8 @@ function gatherCandidates(view: View, ranking: Ranking): Candidate[] {
 }
 
 /**
- * FTS5 scores every entry that matches. Where that would be many, `narrowings` starts with the rare terms alone or,
- * if none is rare, with three common ones, then two. `together` finds the entries that have a rare term and a common one.
+ * FTS5 scores every entry that matches. Where that would be many, `narrowings` starts with the rare terms alone, and
+ * goes on to three common ones, then two. `together` finds the entries that have a rare term and a common one.
  */
 function planMatches(terms: Term[]): { narrowings: string[]; together?: string } {
   let holders = 0;
@@ -95,14 +95,15 @@ function planMatches(terms: Term[]): { narrowings: string[]; together?: string }
   }).length;
   const among = (from: number, to?: number): string => anyOf(terms.slice(from, to).map(({ term }) => term));
   if (rare === terms.length || terms.length === 1) return { narrowings: [among(0)] };
-  if (rare === 0) {
-    const three = terms.length > 2 ? [`${among(0, 1)} AND ${among(1, 2)} AND ${among(2, 3)}`] : [];
-    return { narrowings: [...three, `${among(0, 1)} AND ${among(1, COMMON_TERMS)}`, among(0)] };
-  }
-  return {
-    narrowings: [among(0, rare), among(0)],
-    together: `${among(0, rare)} AND ${among(rare, rare + COMMON_TERMS)}`,
-  };
+  const common = terms.slice(rare, rare + COMMON_TERMS).map(({ term }) => anyOf([term]));
+  const [first, ...others] = common;
+  const narrowings = [
+    rare > 0 && among(0, rare),
+    others.length > 1 && common.join(' AND '),
+    others.length > 0 && `${first} AND (${others.join(' OR ')})`,
+    among(0),
+  ].filter((match) => match !== false);
+  return { narrowings, together: rare > 0 ? `${among(0, rare)} AND (${common.join(' OR ')})` : undefined };
 }
 
 function bestByFts({ question, filter, favoured }: Ranking, match: string, limit: number, also?: Filter): Condition {
