@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Entry } from '../entry/entry.ts';
 import { entryTimeMs } from '../entry/id.ts';
 import type { Environment } from '../system/environment.ts';
+import { gitOutput } from '../system/git.ts';
 import { isWithin } from '../system/places.ts';
 import { findRepository } from '../system/repository.ts';
 import { clip, oneLine } from '../system/text.ts';
@@ -34,7 +35,7 @@ let hashesSinceMs = 0;
  * The entries, by ID, whose files were touched after they were written and now differ from their commit. Nothing is
  * said where Daybook cannot tell: for another project, and for a commit that this clone lacks.
  */
-export async function findFileChanges(env: Environment, entries: Entry[]): Promise<Map<string, FileChanges>> {
+export function findFileChanges(env: Environment, entries: Entry[]): Map<string, FileChanges> {
   const changes = new Map<string, FileChanges>();
   const repository = findRepository(env.cwd);
   if (!repository) return changes;
@@ -49,7 +50,7 @@ export async function findFileChanges(env: Environment, entries: Entry[]): Promi
   }
 
   const names = suspects.flatMap(({ commit, file }) => [commit, `${commit}:${file}`]);
-  const then = await askGit(
+  const then = askGit(
     env,
     root,
     ['cat-file', '--batch-check=%(objectname)'],
@@ -57,7 +58,7 @@ export async function findFileChanges(env: Environment, entries: Entry[]): Promi
   );
   const known = suspects.filter(({ commit }) => then.has(commit));
   const present = known.flatMap(({ file, stats }) => (stats ? [[file, `${file} ${stats.ctimeMs}`] as const] : []));
-  const now = await askGit(env, root, ['hash-object', '--stdin-paths'], new Map(present));
+  const now = askGit(env, root, ['hash-object', '--stdin-paths'], new Map(present));
   for (const { id, commit, file, stats } of known) {
     if (then.get(`${commit}:${file}`) === now.get(file) || (stats && !now.has(file))) continue;
     const key = stats ? 'changed_files' : 'missing_files';
@@ -93,15 +94,9 @@ function suspectsOf(env: Environment, root: string, entry: Entry): Suspect[] {
 }
 
 /** The hash that git gives for each line of input, where it has one. `questions` maps each line to its cache key. */
-async function askGit(
-  env: Environment,
-  root: string,
-  args: string[],
-  questions: Map<string, string>,
-): Promise<Map<string, string>> {
+function askGit(env: Environment, root: string, args: string[], questions: Map<string, string>): Map<string, string> {
   const open = [...questions].filter(([, key]) => !hashes.has(`${root} ${key}`));
   if (open.length > 0) {
-    const { gitOutput } = await import('../system/git.ts');
     const input = open.map(([line]) => `${line}\n`).join('');
     const answers = gitOutput(env, root, args, { input, timeoutMs: GIT_TIMEOUT_MS })?.split('\n');
     open.forEach(([, key], index) => {

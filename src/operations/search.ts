@@ -27,7 +27,7 @@ export async function search(store: Store, query: string, options: SearchOptions
   const hits = await readJournal(store, (view) =>
     searchEntries(view, { ...request, openTasks: (within) => openTasks(view, within) }),
   );
-  const changes = await findFileChanges(
+  const changes = findFileChanges(
     env,
     hits.map(({ entry }) => entry),
   );

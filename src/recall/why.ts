@@ -57,7 +57,7 @@ export async function why(store: Store, target: string, line?: number): Promise<
       'Check the path: it is taken from the current folder.',
     );
   }
-  const changes = await findFileChanges(
+  const changes = findFileChanges(
     env,
     ties.map(({ entry }) => entry),
   );

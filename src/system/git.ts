@@ -1,5 +1,5 @@
-import { spawnSync } from 'node:child_process';
 import type { Environment } from './environment.ts';
+import { childProcess } from './slow-builtins.ts';
 
 export interface GitResult {
   ok: boolean;
@@ -20,7 +20,7 @@ const LOCATING_VARIABLES = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_I
 
 /** Runs git in a folder. It never prompts, never throws, and takes no optional lock in the user's repository. */
 export function runGit(env: Environment, folder: string, args: string[], options: GitOptions = {}): GitResult {
-  const { status, stdout, stderr, error } = spawnSync('git', args, {
+  const { status, stdout, stderr, error } = childProcess().spawnSync('git', args, {
     cwd: folder,
     env: gitVariables(env, options.vars),
     input: options.input,
