@@ -1,8 +1,11 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readActivity } from '../../src/agents/activity.ts';
 import { findTranscript, listTranscripts, readTranscript, resumeCommand } from '../../src/agents/transcripts.ts';
+import { backfill } from '../../src/capture/backfill.ts';
+import { fuzz } from '../support/fuzz.ts';
 import { createSandbox, FIXTURES, writeFiles } from '../support/sandbox.ts';
 
 const PLACES = {
@@ -56,6 +59,31 @@ describe.each(Object.keys(PLACES))('%s', (agent) => {
     const untidy = place(agent, `\ufeff${sample(agent).replaceAll('\n', '\r\n')}${odd}`);
     const read = async (ref) => (await eventsOf(ref)).map((event) => ({ ...event, position: 0 }));
     expect(await read(untidy)).toEqual(await read(place(agent)));
+  });
+
+  test('whatever values its rows hold, it is backfilled without a fault, and once', async () => {
+    const box = createSandbox();
+    const lines = sample(agent).trim().split('\n');
+    const odd = fc.constantFrom(
+      ...['', '\0', '\ud800', '../..', '~', '9999-99-99', '+275760-09-13', '{"a":', 1e300, -1],
+    );
+    // The nth value of a row, at whatever depth, gives way to another.
+    const changes = fc.array(fc.tuple(fc.nat(lines.length - 1), fc.nat(40), fc.oneof(odd, fc.jsonValue())), {
+      minLength: 20,
+      maxLength: 40,
+    });
+    const property = fc.asyncProperty(changes, async (list) => {
+      const damaged = [...lines];
+      for (const [row, nth, value] of list) {
+        let seen = 0;
+        damaged[row] = JSON.stringify(JSON.parse(damaged[row], (_, old) => (seen++ === nth ? value : old)));
+      }
+      rmSync(box.journal, { recursive: true, force: true });
+      writeFiles(box.home, { [PLACES[agent]]: damaged.join('\n') });
+      expect((await backfill(box.store())).skipped.unreadable).toBe(0);
+      expect((await backfill(box.store())).entries).toBe(0);
+    });
+    await fc.assert(property, fuzz(6, 20));
   });
 });
 

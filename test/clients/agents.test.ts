@@ -31,6 +31,7 @@ describe.each(['claude', 'codex', 'gemini', 'opencode'])('%s', (name) => {
     expect(requests[0].text).toContain('Keep invoices in Postgres');
     expect(requests[0].text).toContain('journal-file');
     expect(await survivors()).toEqual([]);
+    expect(box.git(['status', '--porcelain', '--ignored'])).toBe('?? notes.txt');
     const agent = name === 'gemini' ? name : expect.stringMatching(`^${name}/.`);
     const from = { project: 'acme', agent, session_id: sessionId };
     expect(box.json(['list', '--type', 'finding'])).toMatchObject([{ ...from, source: 'mcp' }]);

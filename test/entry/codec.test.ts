@@ -5,6 +5,7 @@ import { findBoxes } from '../../src/entry/boxes.ts';
 import { formatEntry } from '../../src/entry/format.ts';
 import { parseEntry } from '../../src/entry/parse.ts';
 import { readSimpleYaml } from '../../src/entry/yaml-lines.ts';
+import { fuzz } from '../support/fuzz.ts';
 
 const ID = '2026-10-07T142000Z';
 const parse = (text) => parseEntry(ID, 'path', text);
@@ -55,7 +56,7 @@ test('any summary, body and field round-trips, as valid YAML with one line to a 
       expect(lines.indexOf('---', 1)).toBe(7);
       expect(load(lines.slice(1, 7).join('\n'))).toMatchObject({ summary, project, tags: [tag], format: 1 });
     }),
-    { seed: 1, numRuns: 1000 },
+    fuzz(1, 1000),
   );
 });
 
@@ -132,7 +133,7 @@ test('where the quick reader answers, it agrees with the YAML library', () => {
         if (quick && ++answered) expect(quick).toEqual(load(head, { schema: FAILSAFE_SCHEMA }));
       },
     ),
-    { seed: 1, numRuns: 5000 },
+    fuzz(1, 5000),
   );
   expect(answered).toBeGreaterThan(500);
 });
@@ -219,7 +220,7 @@ test('any frontmatter gives an entry or a named problem', () => {
         expect(error.name, error.stack).toBe('DaybookError');
       }
     }),
-    { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.FUZZ_RUNS ?? 3000) },
+    fuzz(1, 3000),
   );
 });
 

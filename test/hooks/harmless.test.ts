@@ -49,6 +49,17 @@ test.each([
   expect(/additionalContext|^$/.exec(output)?.[0]).toBe(expected);
 });
 
+test('a git that hangs holds up no hook', () => {
+  const box = createSandbox();
+  box.repository();
+  box.write('Rejected Redis for the cart: stale prices.', ['--type', 'rejection', '--session-id', 'session-1']);
+  writeFiles(box.root, { 'bin/git': '#!/bin/sh\nexec sleep 600\n' }, { mode: 0o755 });
+  const hanging = { env: { PATH: `${join(box.root, 'bin')}:${box.env.PATH}` } };
+  expect(box.hook('claude', START, hanging)).toMatchObject({ code: 0, text: expect.stringContaining('Redis') });
+  expect(box.hook('claude', { hook_event_name: 'SessionEnd' }, hanging)).toMatchObject({ code: 0, stderr: '' });
+  expect(box.json(['list', '--type', 'handoff'])).toHaveLength(1);
+});
+
 test('a journal that cannot be used harms no session, and the failure is told once at the next start', () => {
   const box = createSandbox();
   writeFiles(box.home, { 'agent-journal': 'a file is in the way' });

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { fuzz } from '../support/fuzz.ts';
 import { createSandbox, filesHolding, readFiles, writeFiles } from '../support/sandbox.ts';
 import { SECRETS } from '../support/secrets.ts';
 import { checkpoint, event, SAMPLES, shoalEntry, withSource } from './support.ts';
@@ -71,7 +72,7 @@ describe.each(Object.entries(COUNTS))('%s', (system, count) => {
         const { imported, existing, errors } = await run();
         expect(await run({ onConflict: 'merge' })).toEqual({ imported: 0, existing: imported + existing, errors });
       }),
-      { seed: 9, numRuns: Number(process.env.FUZZ_RUNS ?? 4) },
+      fuzz(9, 4),
     );
   });
 });

@@ -108,7 +108,7 @@ test('a link wins whatever the clocks said, and of rivals or in a cycle the grea
   ]);
 });
 
-test('a long build, which a second thread reads for, gives every entry its own text', () => {
+test('a long build, which a second thread reads for, gives every entry its own text, and a check reaches the oldest', () => {
   const box = createSandbox();
   const numbers = Array.from({ length: 6100 }, (_, n) => String(n).padStart(4, '0'));
   // More text than the thread hands over at once.
@@ -122,6 +122,10 @@ test('a long build, which a second thread reads for, gives every entry its own t
     ...numbers.map((n) => `2026-01-01T000000Z-000${n}\t\tEntry ${n}`),
   ]);
   expect(stderr).toContain('2025-01-02T000000Z.md');
+
+  box.plant('2025-01-01T000000Z', { summary: 'Rewritten by hand' });
+  box.ok(['reindex', '--changed']);
+  expect(box.json(['search', 'rewritten'])).toHaveLength(1);
 });
 
 test('a text that was read ahead is not indexed once its file has changed or gone', () => {

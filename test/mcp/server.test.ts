@@ -1,4 +1,6 @@
 import { once } from 'node:events';
+import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createSandbox } from '../support/sandbox.ts';
 
@@ -72,4 +74,19 @@ test('the server exits when its input closes', async () => {
   const server = createSandbox().start(['mcp']);
   server.stdin.end();
   expect(await once(server, 'exit')).toEqual([0, null]);
+});
+
+test.runIf(process.platform === 'linux')('the server opens no port, and listens on no socket', async () => {
+  const { client, call } = await createSandbox().mcp();
+  await call('record', { summary: 'Exports run in a worker.' });
+  expect((await call('search', { query: 'worker' })).data.entries).toHaveLength(1);
+  const folder = `/proc/${client.transport.pid}/fd`;
+  const opened = readdirSync(folder).flatMap((fd) => (Number(fd) > 2 ? readlinkSync(join(folder, fd)) : []));
+  expect(opened).toContainEqual(expect.stringMatching(/\.sqlite$/));
+  const rows = (table) =>
+    existsSync(`/proc/net/${table}`) ? readFileSync(`/proc/net/${table}`, 'utf8').split('\n') : [];
+  const column = (lines, n) => lines.map((line) => `socket:[${line.trim().split(/\s+/)[n]}]`);
+  const listening = rows('unix').filter((line) => line.split(' ')[3] === '00010000');
+  const reachable = [...column(['tcp', 'tcp6', 'udp', 'udp6'].flatMap(rows), 9), ...column(listening, 6)];
+  expect(opened.filter((name) => reachable.includes(name))).toEqual([]);
 });

@@ -86,11 +86,17 @@ function addedOrRemoved(db: Database, folder: string): string[] {
 }
 
 function changed(db: Database, folder: string, checksAll: boolean): string[] {
-  const newest = 'SELECT id, stamp FROM files ORDER BY id DESC LIMIT ?';
-  const sql = `SELECT group_concat(stamp || ' ' || id, '/') AS files FROM (${newest})`;
-  const files = db.get<{ files: string | null }>(sql, checksAll ? -1 : NEWEST_CHECKED)?.files?.split('/') ?? [];
-  return files.flatMap((file) => {
-    const id = file.slice(file.indexOf(' ') + 1);
-    return file === `${fileStamp(entryPath(folder, id))} ${id}` ? [] : id;
-  });
+  const page = 'SELECT id, stamp FROM files WHERE id < ? ORDER BY id DESC LIMIT ?';
+  const sql = `SELECT group_concat(stamp || ' ' || id, '/') AS files, min(id) AS oldest FROM (${page})`;
+  const stale: string[] = [];
+  // An ID starts with a digit.
+  for (let before = 'z'; ; ) {
+    const row = db.get<{ files: string | null; oldest: string }>(sql, before, checksAll ? CHUNK.other : NEWEST_CHECKED);
+    for (const file of row?.files?.split('/') ?? []) {
+      const id = file.slice(file.indexOf(' ') + 1);
+      if (file !== `${fileStamp(entryPath(folder, id))} ${id}`) stale.push(id);
+    }
+    if (!checksAll || !row?.files) return stale;
+    before = row.oldest;
+  }
 }
