@@ -26,11 +26,13 @@ export type Proposals = z.output<typeof PROPOSALS>;
 const FORM =
   'They have the form {"summary": "…", "rules": [{"text": "…", "sources": ["ID"]}], "violations": [{"rule": "…", "sources": ["ID"]}]}.';
 
-/** Proposals from the text of a file. */
+const FENCED = /^```\w*\s(.*)```$/s;
+
+/** Proposals from the text of a file. A model's answer may be saved with its code fence. */
 export function parseProposals(text: string): Proposals {
   let value: unknown;
   try {
-    value = JSON.parse(text);
+    value = JSON.parse(FENCED.exec(text.trim())?.[1] ?? text);
   } catch (error) {
     throw new DaybookError('invalid', `The proposals are not JSON: ${(error as Error).message}.`, FORM);
   }
