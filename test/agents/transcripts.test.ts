@@ -72,6 +72,7 @@ describe.each(Object.keys(PLACES))('%s', (agent) => {
       minLength: 20,
       maxLength: 40,
     });
+    let written = 0;
     const property = fc.asyncProperty(changes, async (list) => {
       const damaged = [...lines];
       for (const [row, nth, value] of list) {
@@ -80,10 +81,13 @@ describe.each(Object.keys(PLACES))('%s', (agent) => {
       }
       rmSync(box.journal, { recursive: true, force: true });
       writeFiles(box.home, { [PLACES[agent]]: damaged.join('\n') });
-      expect((await backfill(box.store())).skipped.unreadable).toBe(0);
+      const { entries, skipped } = await backfill(box.store());
+      written += entries;
+      expect(skipped.unreadable).toBe(0);
       expect((await backfill(box.store())).entries).toBe(0);
     });
     await fc.assert(property, fuzz(6, 20));
+    expect(written).toBeGreaterThan(10);
   });
 });
 

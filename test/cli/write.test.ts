@@ -65,6 +65,8 @@ test.each([
   [['list', '--by', 'colour'], 2, 'Use one of project,'],
   [['search', 'x'.repeat(10_001)], 1, '10,000'],
   [['read', 'nothing'], 1, 'daybook search'],
+  [['write', 'Rejected Redis'], 2, 'in quotes, after --summary'],
+  [['write', '--summary', 'Rejected', 'Redis'], 2, 'in quotes, after --summary'],
   [['serch'], 2, 'Did you mean search?'],
   [['config', 'set', 'colour', 'on'], 2, 'The keys are'],
   [['config', 'set', 'guard', 'maybe'], 2, 'one of on, off'],

@@ -65,6 +65,13 @@ test('a file that is no proposals is refused with the form, and a reflection is 
   expect(propose({ rules: [{ text: PNPM, sources: [...sources, entry.id] }] }).stderr).toContain('no evidence');
 });
 
+test("a model's answer is taken with its code fence", async () => {
+  const { box, diaries, rules } = createUser();
+  const answer = JSON.stringify({ summary: 'pnpm.', rules: [{ text: PNPM, sources: await diaries('ab') }] });
+  box.ok(['reflect', '--from', '-'], { input: `\`\`\`json\r\n${answer}\r\n\`\`\`\r\n` });
+  expect(rules()).toMatchObject([{ text: PNPM }]);
+});
+
 test('a rejected rule, or one that the user has written, is not proposed', async () => {
   const { box, diaries, propose, suggest, rules } = createUser();
   box.ok(['rules', 'reject', await suggest()]);

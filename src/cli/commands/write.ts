@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { type RecordOptions, record } from '../../operations/record.ts';
+import { DaybookError } from '../../system/errors.ts';
 import type { Cli } from '../cli.ts';
 import { readPipedText } from '../input.ts';
 import {
@@ -24,7 +25,15 @@ export function register(program: Command, cli: Cli): void {
     .option('--corrects <id>', 'an entry whose text this one amends', collect)
     .option('--supersedes <id>', 'an entry that this one replaces', collect)
     .option('--resolves <item>', 'an open item that this one closes; may repeat', collect)
-    .action(async (flags: Flags) => {
+    .allowExcessArguments()
+    .action(async (flags: Flags, { args }: Command) => {
+      if (args.length > 0) {
+        throw new DaybookError(
+          'usage',
+          'Some of the text belongs to no option.',
+          'Put it in quotes, after --summary or --body.',
+        );
+      }
       const options = toWriteOptions(flags);
       const body = flags.body ?? (await readPipedText()) ?? '';
       if (flags.summary !== undefined) {
