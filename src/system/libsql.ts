@@ -19,7 +19,7 @@ const LIBRARIES: Partial<Record<NodeJS.Platform, string[]>> = { linux: ['-gnu', 
 
 /**
  * libsql's prebuilt SQLite, without its JavaScript: that makes a full diagnostic report of the process to learn which C
- * library it has, which takes longer than a search does. This is why package.json pins its exact version.
+ * library it has, which takes longer than a search does. So package.json names the binaries, and pins them.
  */
 export function loadLibsql(): (path: string) => Connection {
   const binding = loadBinding();
@@ -50,7 +50,7 @@ function readRows(binding: Binding, cursor: object): unknown[] {
 }
 
 function loadBinding(): Binding {
-  const load = createRequire(createRequire(import.meta.filename).resolve('libsql'));
+  const load = createRequire(import.meta.filename);
   let failure: unknown;
   for (const library of LIBRARIES[process.platform] ?? ['']) {
     try {

@@ -16,6 +16,9 @@ const CHUNK = { hook: 200, other: 2000 };
 /** With fewer files than this, a second thread costs more than it saves. */
 const READ_AHEAD_FROM = 4000;
 
+/** A hook may read several times in its short life, and one look at every file is enough. */
+const checkedOnce = new WeakSet<Store>();
+
 export interface RefreshOptions {
   /** Checks every file, however many there are. */
   full?: boolean;
@@ -28,7 +31,9 @@ export async function refreshIndex(store: Store, db: Database, { full = false }:
   const stamp = settledFolderStamp(folder);
   const isSmall = !db.get(`SELECT 1 FROM files LIMIT 1 OFFSET ${SMALL_JOURNAL}`);
   const isDue = Math.abs(Date.now() - Number(readMeta(db, 'checked_at') ?? 0)) > FULL_CHECK_EVERY_MS;
-  const checksAll = full || isSmall || (isDue && indexingBudgetMs === undefined);
+  const isHook = indexingBudgetMs !== undefined;
+  const checksAll = full || (isHook ? isSmall && !checkedOnce.has(store) : isSmall || isDue);
+  checkedOnce.add(store);
   const hasMoved = stamp === undefined || stamp !== readMeta(db, 'folder_stamp');
 
   const stale = [...(hasMoved || checksAll ? addedOrRemoved(db, folder) : []), ...changed(db, folder, checksAll)];
