@@ -1,4 +1,4 @@
-import { AGENTS, agentField } from '../agents/agent.ts';
+import { AGENTS, type AgentName, agentField } from '../agents/agent.ts';
 import { callerFromEnvironment, callNote, liveSession } from '../agents/live-session.ts';
 import type { Caller } from '../journal/store.ts';
 import type { Environment } from '../system/environment.ts';
@@ -24,6 +24,11 @@ export function identifyCall(env: Environment, call: ToolCall): { cwd: string; c
   return { cwd, caller: { ...caller, source: 'mcp' } };
 }
 
+/** The agent that an MCP client's name stands for. Undefined for any other program. */
+export function agentOfClient(clientName: string | undefined): AgentName | undefined {
+  return AGENTS.find((agent) => clientName?.toLowerCase().includes(agent));
+}
+
 function fromCodexMeta(env: Environment, meta: JsonObject): Identity | undefined {
   const written = meta['x-codex-turn-metadata'];
   const turn = asObject(typeof written === 'string' ? parseJson(written) : written);
@@ -44,7 +49,7 @@ function fromHook(env: Environment, call: ToolCall): Identity | undefined {
 }
 
 function fromLaunch(env: Environment, clientName: string | undefined): Identity {
-  const named = AGENTS.find((agent) => clientName?.toLowerCase().includes(agent));
+  const named = agentOfClient(clientName);
   const { agent, sessionId } = callerFromEnvironment(env);
   // A client that another agent started has inherited that agent's variables.
   if (named && !agent?.startsWith(named)) return { cwd: env.cwd, agent: named };

@@ -7,7 +7,8 @@ import type { Environment } from '../system/environment.ts';
 import { describeError } from '../system/errors.ts';
 import { asObject, asText } from '../system/json.ts';
 import { packageVersion } from '../system/version.ts';
-import { identifyCall, type ToolCall } from './caller.ts';
+import { agentOfClient, identifyCall, type ToolCall } from './caller.ts';
+import { dataForModel } from './for-model.ts';
 
 const CLIENT_INFO = 'io.modelcontextprotocol/clientInfo';
 
@@ -32,8 +33,9 @@ async function callTool(env: Environment, tool: Tool, call: ToolCall): Promise<C
   try {
     // A store for each call: the session, the folder and the config can all change while the server lives.
     const { cwd, caller } = identifyCall(env, call);
-    const { text, data } = await tool.run(openStore({ ...env, cwd }, caller), call.input);
-    return { content: [{ type: 'text', text }], structuredContent: { ...data } };
+    const reply = await tool.run(openStore({ ...env, cwd }, caller), call.input);
+    const structuredContent = agentOfClient(call.clientName) ? dataForModel(reply) : { ...reply.data };
+    return { content: [{ type: 'text', text: reply.text }], structuredContent };
   } catch (error) {
     return { content: [{ type: 'text', text: defuse(describeError(error)) }], isError: true };
   }

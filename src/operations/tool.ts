@@ -6,6 +6,8 @@ export interface ToolReply {
   text: string;
   /** In the command line's JSON shapes. */
   data: object;
+  /** Keys that are added to `data`, or replace its own, when a model may see it in place of the text. */
+  forModel?: object;
 }
 
 /** An operation as MCP offers it. Daybook's own tools and its predecessors' share this shape, and one server. */

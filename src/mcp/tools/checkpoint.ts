@@ -38,11 +38,13 @@ export const checkpointTool = defineTool({
       items.length > 0 &&
         'It may have finished the open items below. Close those that it did: `record`, with `resolves`.',
     ];
-    const text = [
-      markOwnText(lines.filter(Boolean).join('\n')),
-      ...(items.length > 0 ? [frame(items.join('\n'))] : []),
-    ];
+    const note = lines.filter(Boolean).join('\n');
+    const text = [markOwnText(note), ...(items.length > 0 ? [frame(items.join('\n'))] : [])];
     const finished = mayHaveFinished.map(({ id, text, project, date }) => ({ id, text, project, date }));
-    return { text: text.join('\n'), data: { entry: entryToJson(entry), may_have_finished: finished } };
+    return {
+      text: text.join('\n'),
+      data: { entry: entryToJson(entry), may_have_finished: finished },
+      forModel: { note },
+    };
   },
 });

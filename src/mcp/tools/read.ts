@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { entryLine } from '../../entry/display.ts';
 import { type Entry, entryToJson } from '../../entry/entry.ts';
-import { frame } from '../../entry/frame.ts';
+import { frame, RECORDS_NOTE } from '../../entry/frame.ts';
 import { type Read, readAnything } from '../../operations/read.ts';
 import { defineTool } from '../../operations/tool.ts';
 import { sessionText } from '../../sessions/document.ts';
@@ -24,6 +24,7 @@ export const readTool = defineTool({
     const sessions = reads.flatMap((read) => (read.kind === 'session' ? read.session : []));
     return {
       text: frame(reads.map(textOf).join('\n\n')),
+      forModel: { note: RECORDS_NOTE },
       data: {
         entries: reads.flatMap(entriesOf),
         ...(tasks.length > 0 && { tasks }),

@@ -39,7 +39,7 @@ export const recordTool = defineTool({
       : { ...(await record(store, input)), notices: [] };
     const { entry, notices } = written;
     const text = [describe(entry), ...notices, redactionNotice(written)].filter(Boolean).join(' ');
-    return { text: defuse(text), data: { entry: entryToJson(entry) } };
+    return { text: defuse(text), data: { entry: entryToJson(entry) }, forModel: { note: text } };
   },
 });
 

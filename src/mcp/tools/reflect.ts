@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { defuse } from '../../entry/frame.ts';
+import { defuse, RECORDS_NOTE } from '../../entry/frame.ts';
 import { defineTool } from '../../operations/tool.ts';
 import { reflectionMaterial, submitProposals } from '../../rules/reflect.ts';
 import { formatMaterial } from '../../rules/reflection/material.ts';
@@ -31,10 +31,12 @@ export const reflectTool = defineTool({
       return {
         text: defuse(`${describeReflection(reflection) || 'No rule came of it.'}\n\n${next}`),
         data: reflection,
+        forModel: { note: next },
       };
     }
     const material = await reflectionMaterial(store, selection);
     if (material.entries.length === 0) return { text: 'There is nothing new to reflect on.', data: material };
-    return { text: `${material.instructions}\n\n${formatMaterial(material)}`, data: material };
+    const text = `${material.instructions}\n\n${formatMaterial(material)}`;
+    return { text, data: material, forModel: { note: `About "entries": ${RECORDS_NOTE}` } };
   },
 });

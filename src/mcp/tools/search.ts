@@ -7,6 +7,7 @@ import { extraPassage, type Found, hitToJson, search } from '../../operations/se
 import { defineTool } from '../../operations/tool.ts';
 import { findRepository } from '../../system/repository.ts';
 import { oneLine } from '../../system/text.ts';
+import { shortListing } from '../for-model.ts';
 import { oneOrMore } from './fields.ts';
 
 const text = z.string().optional();
@@ -42,14 +43,13 @@ export const searchTool = defineTool({
     const hits: Found[] = query?.trim()
       ? await search(store, query, options)
       : (await listEntries(store, options)).reverse().map((entry) => ({ entry, passage: '' }));
+    const entries = hits.map(hitToJson);
+    if (entries.length === 0) {
+      const note = `No entry matches.${options.project === '.' ? ' This project was searched; project "*" covers all.' : ''}`;
+      return { text: note, data: { entries }, forModel: { note } };
+    }
     const lines = hits.map((hit) => describeHit(hit, project === undefined ? undefined : hit.entry.project));
-    return {
-      text:
-        lines.length > 0
-          ? frame(lines.join('\n'))
-          : `No entry matches.${options.project === '.' ? ' This project was searched; project "*" covers all.' : ''}`,
-      data: { entries: hits.map(hitToJson) },
-    };
+    return { text: frame(lines.join('\n')), data: { entries }, forModel: shortListing(entries) };
   },
 });
 

@@ -4,6 +4,7 @@ import { frame } from '../../entry/frame.ts';
 import { defineTool } from '../../operations/tool.ts';
 import { describeTie, reasonToJson, why } from '../../recall/why.ts';
 import { oneLine } from '../../system/text.ts';
+import { shortListing } from '../for-model.ts';
 
 const SHOWN = 20;
 
@@ -18,8 +19,10 @@ export const whyTool = defineTool({
     const all = await why(store, file, line);
     const reasons = all.slice(0, SHOWN);
     const lines = reasons.map((reason) => `- ${entryLine(reason.entry)}\n  ${oneLine(describeTie(reason))}`);
-    if (all.length > SHOWN) lines.push(`${all.length - SHOWN} more: use search with \`file\`.`);
+    const more = all.length > SHOWN ? `${all.length - SHOWN} more: use search with \`file\`.` : '';
+    if (more) lines.push(more);
     const text = lines.length > 0 ? frame(lines.join('\n')) : 'The journal has nothing on that file.';
-    return { text, data: { entries: reasons.map(reasonToJson) } };
+    const entries = reasons.map(reasonToJson);
+    return { text, data: { entries }, forModel: entries.length > 0 ? shortListing(entries, more) : { note: text } };
   },
 });
