@@ -30,11 +30,6 @@ export async function chooseMany<Value extends string>(
   return answerOf(await prompts.multiselect<string>({ message: printable(question), ...list })) as Value[];
 }
 
-/** A line of text, which starts out as `initial`. */
-export async function askText(question: string, initial = ''): Promise<string> {
-  return answerOf(await prompts.text({ message: printable(question), initialValue: oneLine(initial) }));
-}
-
 function toOptions(choices: Choice<string>[]): Choice<string>[] {
   return choices.map(({ value, label, hint }) => ({ value, label: oneLine(label), hint: hint && oneLine(hint) }));
 }

@@ -43,11 +43,14 @@ export function readEntryText(path: string): string {
 }
 
 /** Removes the temporary files of writers that were killed. One that is an hour old has no living writer. */
-export function sweepTemporaryFiles(folder: string, now: Date, minAgeMs = HOUR_MS): void {
+export function sweepTemporaryFiles(folder: string, now: Date): void {
   for (const name of listNames(folder).filter((each) => TEMPORARY_NAME.test(each))) {
     const path = join(folder, name);
-    const stats = statSync(path, { throwIfNoEntry: false });
-    if (stats && now.getTime() - stats.mtimeMs >= minAgeMs) rmSync(path, { force: true });
+    try {
+      if (now.getTime() - statSync(path).mtimeMs >= HOUR_MS) rmSync(path);
+    } catch {
+      // It has gone already, or the folder is read-only. It does no harm.
+    }
   }
 }
 

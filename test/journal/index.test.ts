@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readFileRows } from '../../src/journal/index/file-rows.ts';
@@ -137,4 +137,12 @@ test('a text that was read ahead is not indexed once its file has changed or gon
   const db = openIndexInMemory();
   indexFiles(db, box.journal, ids, early);
   expect(createView(db, () => {}).find({})).toMatchObject([{ id: ids[1], summary: 'And after' }]);
+});
+
+test("a killed writer's temporary file is swept, and a living one's and a stranger's stay", () => {
+  const box = createSandbox();
+  writeFiles(box.journal, { '.daybook-1-old.tmp': '', '.daybook-2-new.tmp': '', 'other.tmp': '' });
+  for (const name of ['.daybook-1-old.tmp', 'other.tmp']) utimesSync(join(box.journal, name), 0, 0);
+  box.ok(['list']);
+  expect(readdirSync(box.journal)).toEqual(['.daybook-2-new.tmp', 'other.tmp']);
 });

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import type { Database } from '../../system/sqlite.ts';
 import { MINUTE_MS } from '../../system/time.ts';
-import { entryPath, fileStamp, listIds } from '../folder.ts';
+import { entryPath, fileStamp, listIds, sweepTemporaryFiles } from '../folder.ts';
 import type { Store } from '../store.ts';
 import { CACHE, readMeta, writeMeta } from './schema.ts';
 
@@ -39,7 +39,10 @@ export async function refreshIndex(store: Store, db: Database, { full = false }:
   const stale = [...(hasMoved || checksAll ? addedOrRemoved(db, folder) : []), ...changed(db, folder, checksAll)];
   const left = await indexInChunks(store, db, [...new Set(stale)].sort().reverse());
   if (left === 0 && hasMoved && stamp !== undefined) writeMeta(db, 'folder_stamp', stamp);
-  if (left === 0 && checksAll && isDue) writeMeta(db, 'checked_at', Date.now());
+  if (left === 0 && checksAll && isDue) {
+    writeMeta(db, 'checked_at', Date.now());
+    sweepTemporaryFiles(folder, store.env.now());
+  }
   return left;
 }
 
