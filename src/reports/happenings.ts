@@ -3,6 +3,7 @@ import { findBoxes } from '../entry/boxes.ts';
 import { type Entry, type EntryType, type Evidence, isSuggestion } from '../entry/entry.ts';
 import { type Filter, isSameProject } from '../journal/filter.ts';
 import type { OpenItem } from '../journal/open-items.ts';
+import { isBareItem } from '../journal/open-items.ts';
 import { groupBy, groupByProject, indexBy } from '../journal/project-groups.ts';
 import { findDeadEnds } from '../journal/search/dead-ends.ts';
 import { corrected, follow, type View } from '../journal/view.ts';
@@ -57,12 +58,6 @@ function kindOf(view: View, entry: Entry, seen = new Set<string>()): Kind | unde
   const earlier = seen.has(entry.id) ? undefined : view.get(entry.supersedes?.[0] ?? '');
   const kind = earlier && earlier.type !== 'close' ? kindOf(view, earlier, seen.add(entry.id)) : undefined;
   return kind === 'dead-end' ? 'decision' : kind;
-}
-
-/** What `todo add` writes is something to do, not something done. */
-function isBareItem({ type, summary, body }: Entry): boolean {
-  const [box] = type === 'note' && !body.trim().includes('\n') ? findBoxes(body) : [];
-  return box?.text.startsWith(summary.replace(/^To do: |…$/g, '')) ?? false;
 }
 
 function isToldByAnother(view: View, entry: Entry, kind: Kind, ids: Set<string>): boolean {

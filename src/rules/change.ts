@@ -8,11 +8,10 @@ import type { Store } from '../journal/store.ts';
 import { type Draft, writeEntry } from '../journal/write.ts';
 import { DaybookError } from '../system/errors.ts';
 import { countOf } from '../system/text.ts';
-import { saveUserFile } from '../system/user-files.ts';
+import { readExactly, saveUserFile } from '../system/user-files.ts';
 import { type Approvals, approvalOf, approvalsFile } from './approvals.ts';
 import { blockLine } from './block.ts';
 import { type FileChange, findTargets, planFiles, type TargetOptions } from './file-plan.ts';
-import { readExactly } from './instruction-files.ts';
 import { listRules, type Rule, requireRule, retirements } from './rule.ts';
 import { faultOfRule } from './wording.ts';
 

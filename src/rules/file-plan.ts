@@ -4,9 +4,10 @@ import type { Environment } from '../system/environment.ts';
 import { DaybookError } from '../system/errors.ts';
 import { realPath } from '../system/places.ts';
 import { findRepository } from '../system/repository.ts';
+import { readExactly, refuseBrokenLink } from '../system/user-files.ts';
 import type { Approvals } from './approvals.ts';
 import { type Block, blockLine, readBlock, withBlock } from './block.ts';
-import { readExactly, repositoryTargets, userFiles } from './instruction-files.ts';
+import { repositoryTargets, userFiles } from './instruction-files.ts';
 import type { Rule } from './rule.ts';
 
 export interface TargetOptions {
@@ -49,6 +50,7 @@ export function findTargets(env: Environment, known: Approvals, { toRepo }: Targ
   return targets
     .filter(({ path }, at) => targets.findIndex((other) => realPath(other.path) === realPath(path)) === at)
     .map((target) => {
+      refuseBrokenLink(target.path);
       const text = readExactly(target.path);
       return { ...target, text, block: readBlock(target.path, text ?? '') };
     });

@@ -1,8 +1,7 @@
-import { existsSync, lstatSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { AGENT_CONFIGS } from '../agents/agent-configs.ts';
 import type { Environment } from '../system/environment.ts';
-import { DaybookError } from '../system/errors.ts';
 import { readText } from '../system/files.ts';
 import { realPath } from '../system/places.ts';
 
@@ -34,13 +33,6 @@ export function repositoryFiles(root: string): string[] {
 export function repositoryTargets(root: string): string[] {
   const files = repositoryFiles(root).filter((path) => !/^@(\.\/)?AGENTS\.md\s*$/m.test(readText(path) ?? ''));
   return files.length > 0 ? files : [join(root, 'AGENTS.md')];
-}
-
-/** A file's text with its byte order mark, so that it can be written back as it was. */
-export function readExactly(path: string): string | undefined {
-  if (readText(path) !== undefined) return readFileSync(path, 'utf8');
-  if (!lstatSync(path, { throwIfNoEntry: false })) return undefined;
-  throw new DaybookError('io', `${path} is a link to a file that does not exist.`, 'Mend or remove the link.');
 }
 
 function distinct(paths: string[]): string[] {

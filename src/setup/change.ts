@@ -1,12 +1,11 @@
-import { chmodSync, existsSync, readdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Setting } from '../agents/agent-config.ts';
 import type { Environment } from '../system/environment.ts';
 import { DaybookError, fileError } from '../system/errors.ts';
-import { readText } from '../system/files.ts';
 import { listState, type StateFile, stateFile } from '../system/state.ts';
 import { fingerprint } from '../system/text.ts';
-import { saveUserFile } from '../system/user-files.ts';
+import { readExactly, saveUserFile } from '../system/user-files.ts';
 import type { Residue } from './settings/residue.ts';
 
 export const BOM = '\ufeff';
@@ -38,11 +37,6 @@ export function receiptOf(env: Environment, path: string): StateFile<Receipt> {
 export function hasOtherReceipts(env: Environment, paths: string[]): boolean {
   const names = paths.map(fingerprint);
   return listState(env, 'receipts').some((name) => !names.includes(name));
-}
-
-/** A file's text with its byte order mark, which has to be written back. */
-export function readExactly(path: string): string | undefined {
-  return readText(path) === undefined ? undefined : readFileSync(path, 'utf8');
 }
 
 export function applyChanges(env: Environment, changes: Change[]): void {

@@ -1,5 +1,6 @@
 import { lstatSync } from 'node:fs';
-import { type Change, readExactly } from './change.ts';
+import { readExactly } from '../system/user-files.ts';
+import type { Change } from './change.ts';
 
 /** Stands in a comment in every file that is Daybook's alone. One without it is somebody else's, and is left alone. */
 export const OWN_MARK = 'Written by `daybook install`';

@@ -1,9 +1,9 @@
-import { lstatSync } from 'node:fs';
 import type { Setting } from '../../agents/agent-config.ts';
 import type { Environment } from '../../system/environment.ts';
 import { DaybookError, describeError } from '../../system/errors.ts';
 import type { JsonObject } from '../../system/json.ts';
-import { BOM, type Change, readExactly, receiptOf } from '../change.ts';
+import { readExactly, refuseBrokenLink } from '../../system/user-files.ts';
+import { BOM, type Change, receiptOf } from '../change.ts';
 import type { SettingsFormat } from './format.ts';
 import { jsoncFormat, jsonFormat } from './json.ts';
 import { addSetting, removeSetting } from './merge.ts';
@@ -14,7 +14,7 @@ import { tomlFormat } from './toml.ts';
 export function planAdding(env: Environment, path: string, settings: Setting[]): Change {
   const before = readExactly(path);
   const { text: after, applied } = edit(path, before, settings, addSetting);
-  if (before === undefined && lstatSync(path, { throwIfNoEntry: false })) throw refusal(path, 'it links to nothing');
+  refuseBrokenLink(path);
   const earlier = receiptOf(env, path).read();
   const items = [...(earlier?.items ?? []), ...applied.filter(({ kind }) => kind === 'item')];
   const strip = (text?: string): string => edit(path, text, ownSettings(settings, items), removeSetting).text;
