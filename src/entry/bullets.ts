@@ -25,7 +25,10 @@ export function entryBullet(entry: Entry, style: BulletStyle): string {
 }
 
 export function summaryLine(entry: Entry, { hasIds }: BulletStyle): string {
-  const notes = [entry.strength, hasIds && shortId(entry.id), hasIds && entry.corrected_by && 'corrected'];
+  // A `supersede` may give only the reason for dropping something, and must not read as a decision of its own.
+  const [replaced] = entry.type === 'supersede' ? (entry.supersedes ?? []) : [];
+  const links = [shortId(entry.id), entry.corrected_by && 'corrected', replaced && `replaces ${shortId(replaced)}`];
+  const notes = [entry.strength, ...(hasIds ? links : [])];
   const aside = clip(oneLine(notes.filter(Boolean).join(', ')), 80);
   return `${labelledSummary({ ...entry, corrected_by: undefined })}${aside && ` (${aside})`}`;
 }

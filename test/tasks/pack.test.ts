@@ -61,7 +61,7 @@ test('corrected text is shown corrected, a superseded decision never, and a sugg
 
   const text = await pack();
   expect(under('Decisions', text)).toMatch(
-    /^- \[\?\] Perhaps gzip.*\n- Stream the file.*\n- Use 4 workers.*corrected\)\n$/,
+    /^- \[\?\] Perhaps gzip.*\n- Stream the file.*replaces \w+\)\n- Use 4 workers.*corrected\)\n$/,
   );
   expect(text).not.toMatch(/40 workers|Buffer the file|disk is slow|wrong guess/);
 });
