@@ -12,6 +12,13 @@ export function defuse(text: string): string {
   return printable(text).replace(/<(?=\s*\/?\s*(?:daybook|system|hook[_-]|user|assistant|human|developer|\|))/gi, '‹');
 }
 
+/** JSON in which every string is defused, except for one that is `framed` already. */
+export function defusedJson(value: object, framed?: string): string {
+  return JSON.stringify(value, (_, each: unknown) =>
+    typeof each === 'string' && each !== framed ? defuse(each) : each,
+  );
+}
+
 /** Hands stored text to a model as data. */
 export function frame(text: string): string {
   return `${FRAME_OPEN}\n${defuse(text)}\n${FRAME_CLOSE}`;

@@ -1,7 +1,7 @@
 // Claude Code shows the model a result's `structuredContent` in place of its text, and Codex shows both. So for an
 // agent the data has to be as safe and as telling as the text is.
 import type { EntryJson } from '../entry/entry.ts';
-import { defuse, RECORDS_NOTE } from '../entry/frame.ts';
+import { defusedJson, RECORDS_NOTE } from '../entry/frame.ts';
 import type { ToolReply } from '../operations/tool.ts';
 import { clip } from '../system/text.ts';
 
@@ -9,10 +9,8 @@ const LISTED_BODY = 400;
 
 /** The reply's data with its `forModel` keys, and with no stored text that could pass for a client's own tags. */
 export function dataForModel({ text, data, forModel }: ToolReply): Record<string, unknown> {
-  // The reply's own text is framed already.
-  const defused = (_: string, value: unknown): unknown =>
-    typeof value === 'string' && value !== text ? defuse(value) : value;
-  return JSON.parse(JSON.stringify({ ...forModel, ...data, ...forModel }, defused));
+  // Spread twice, so that its keys both come first and win.
+  return JSON.parse(defusedJson({ ...forModel, ...data, ...forModel }, text));
 }
 
 /** A list of entries that does not fill a model's context. */

@@ -11,7 +11,7 @@ import { warningRows, wordsRow } from '../search/word-rows.ts';
 import { encodeEntry } from './stored-entry.ts';
 
 /** In the order of the table `entries`. */
-const COLUMNS = [
+export const COLUMNS = [
   'project',
   'repo',
   'task',
@@ -39,11 +39,12 @@ export interface FileRows {
   warnings?: Rows;
 }
 
-/** All the work of indexing a file that needs no database, so that another thread can do it. */
-export function readFileRows(folder: string, id: string): FileRows {
+/**
+ * All the work of indexing a file that needs no database, so that another thread can do it. The stamp is taken before
+ * the text, here or by the caller, so a change in between is seen next time.
+ */
+export function readFileRows(folder: string, id: string, stamp = fileStamp(entryPath(folder, id))): FileRows {
   const path = entryPath(folder, id);
-  // The stamp is taken before the text, so a change in between is seen next time.
-  const stamp = fileStamp(path);
   try {
     const text = stamp === undefined ? '' : readEntryText(path);
     if (text.trim() === '') return { id, stamp };

@@ -1,9 +1,9 @@
 import type { Database } from '../../system/sqlite.ts';
 import { entryPath, fileStamp } from '../folder.ts';
-import { type FileRows, readFileRows } from './file-rows.ts';
+import { COLUMNS, type FileRows, readFileRows } from './file-rows.ts';
 
 const INSERTS = {
-  entries: `INSERT INTO entries VALUES (?${', ?'.repeat(18)})`,
+  entries: `INSERT INTO entries VALUES (?, ?, ?, ?, ${COLUMNS.map(() => '?')}, ?, ?)`,
   texts: 'INSERT INTO texts VALUES (?, ?)',
   labels: 'INSERT OR IGNORE INTO labels VALUES (?, ?, ?)',
   links: 'INSERT INTO links VALUES (?, ?, ?, ?, ?)',
@@ -35,15 +35,15 @@ export function indexFiles(db: Database, folder: string, ids: string[], readAhea
       if (known?.stamp === stamp) continue;
       if (known) removeFile(db, known.n);
       hasRemoved ||= known !== undefined;
-      addFile(db, ++n, early && early.stamp === stamp ? early : readFileRows(folder, id));
+      if (stamp !== undefined)
+        addFile(db, ++n, stamp, early?.stamp === stamp ? early : readFileRows(folder, id, stamp));
     }
   });
   // Deleted text is overwritten in the main file, but stays in the log until that is emptied.
   if (hasRemoved) db.exec('PRAGMA wal_checkpoint(TRUNCATE)');
 }
 
-function addFile(db: Database, n: number, { id, stamp, problem, tables, warnings = [] }: FileRows): void {
-  if (stamp === undefined) return;
+function addFile(db: Database, n: number, stamp: string, { id, problem, tables, warnings = [] }: FileRows): void {
   db.run('INSERT INTO files VALUES (?, ?, ?, ?)', n, id, stamp, problem ?? null);
   for (const table of TABLES) for (const row of tables?.[table] ?? []) db.run(INSERTS[table], n, ...row);
   for (const [passage = null, ...terms] of warnings) {
